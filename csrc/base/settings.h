@@ -1,0 +1,35 @@
+// The PYACL_SIM_ environment variables, read at the first call and again by aclsimReset.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/soc.h"
+
+enum { MAX_DEVICES = 64, MAX_THREADS = 1024 };
+
+typedef enum Schedule { SCHEDULE_EAGER, SCHEDULE_LAZY, SCHEDULE_RANDOM } Schedule;
+typedef enum SimdChoice { SIMD_CHOICE_AUTO, SIMD_CHOICE_BASELINE, SIMD_CHOICE_AVX2, SIMD_CHOICE_AVX512 } SimdChoice;
+
+typedef struct Settings {
+    const Soc *soc;               // SOC
+    int devices;                  // DEVICES
+    uint64_t memory_bytes;        // MEMORY, of each device
+    int threads;                  // THREADS; by default the CPUs that the process may use
+    SimdChoice simd;              // SIMD=auto|baseline|avx2|avx512
+    Schedule schedule;            // SCHEDULE=eager|lazy|random
+    uint64_t seed;                // SEED
+    bool always_workspace;        // ALWAYS_WORKSPACE
+    bool published_gaussian_sort; // GAUSSIAN_SORT_ORDER=hardware|published
+    bool check;                   // CHECK
+    bool strict;                  // STRICT
+    bool quiet;                   // QUIET: findings are not printed
+    int exit_status;              // EXIT_STATUS, of a process that raised an error; 0 leaves it alone
+    double deadlock_seconds;      // DEADLOCK_TIMEOUT
+    const char *report;           // REPORT: a file, or a folder that gets one file for each process
+    const char *suppressions;     // SUPPRESSIONS
+    const char *problem;          // why a variable was not understood, or NULL
+} Settings;
+
+const Settings *settings(void);
+void settings_load(void);

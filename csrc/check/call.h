@@ -1,0 +1,46 @@
+// One API call in progress: the library's lock, the caller's site, and the ways to refuse.
+//
+// Entry points are generated from the public headers. The one for NAME does
+//
+//     Call call;
+//     CALL_BEGIN(&call, "NAME");
+//     result = call.status == ACL_SUCCESS ? impl_NAME(&call, arguments...) : call.status (or 0, or NULL);
+//     call_end(&call);
+//
+// so an implementation runs under the one lock that guards all of the library's state.
+#pragma once
+
+#include "acl/acl_base_rt.h"
+#include "check/finding.h"
+
+typedef struct Call {
+    const char *name;
+    aclError status; // of the first refusal
+    const Site *site;
+    void *return_address;
+    void *frame;
+} Call;
+
+#define CALL_BEGIN(call, name) call_begin(call, name, __builtin_return_address(0), __builtin_dwarf_cfa())
+void call_begin(Call *call, const char *name, void *return_address, void *frame);
+void call_end(Call *call);
+
+// This call, in a form that can be kept.
+Origin call_origin(Call *call);
+
+// All three set the status and the text of aclGetRecentErrMsg, and return the status. A message is one sentence with
+// no final stop.
+
+// Raises `call-refused`. The message follows "NAME returned STATUS: ".
+PRINTF_LIKE(3) aclError call_refuse(Call *call, aclError status, const char *format, ...);
+// Raises the finding at this call. With ACL_SUCCESS as its status, the call goes on as it would on a card.
+PRINTF_LIKE(4) aclError call_report(Call *call, aclError status, Finding finding, const char *format, ...);
+// Raises nothing: for timeouts, probes, and errors that have been reported already.
+PRINTF_LIKE(3) aclError call_fail(Call *call, aclError status, const char *format, ...);
+
+// Refuses with ACL_ERROR_INVALID_PARAM, and gives false, if the argument is null.
+#define CALL_REQUIRE(call, argument) call_require(call, #argument, (argument) != NULL)
+bool call_require(Call *call, const char *parameter, bool present);
+
+// Refuses with ACL_ERROR_BAD_ALLOC: the host itself has no memory or threads left.
+aclError call_out_of_host_memory(Call *call);

@@ -1,0 +1,74 @@
+// What a stream runs: a function, its arguments, and the memory that it uses. Operators reach the runtime only here.
+//
+//     Stream *stream = stream_resolve(call, handle);
+//     Work *work = work_create(call, &my_type, sizeof(MyArguments), operand_count);
+//     arguments->input = work_use(call, work, stream, &operand);   // for each operand
+//     stream_launch(call, stream, work);
+//
+// A captured work runs once for every replay, so `run` must leave its arguments as it found them.
+#pragma once
+
+#include "check/call.h"
+#include "check/region.h"
+
+typedef struct Stream Stream;
+typedef struct Work Work;
+
+typedef struct WorkType {
+    // Runs without the library's lock. One work runs at a time, so it may use the whole core pool.
+    void (*run)(Work *work, void *arguments);
+    // For sparse operands: tells work_touch which bytes the run just made did use. Called after `run`, only when the
+    // checker needs to know.
+    void (*trace_sparse)(Work *work, void *arguments);
+    // Frees what the arguments own, under the lock. May be NULL.
+    void (*release)(void *arguments);
+} WorkType;
+
+typedef enum Usage {
+    USAGE_READ = 1,
+    USAGE_WRITE = 2,   // of every byte; with USAGE_READ, an update in place
+    USAGE_SPARSE = 4,  // with either: the data decides which bytes of the view are used
+    USAGE_SCRATCH = 8, // alone: a workspace, whose contents mean nothing before or after
+} Usage;
+
+typedef struct Operand {
+    const char *name; // the parameter's; must be a literal
+    View view;        // not empty
+    unsigned usage;
+    aclDataType dtype;
+} Operand;
+
+// The stream that a launch names (null is the default one). NULL, with the call refused, if it cannot be launched on.
+Stream *stream_resolve(Call *call, aclrtStream handle);
+
+// NULL, with the call refused, if the host is out of memory. The arguments start as zeros, aligned as by malloc.
+Work *work_create(Call *call, const WorkType *type, size_t argument_bytes, int max_operands);
+void *work_arguments(Work *work);
+// Roughly how many elements the work touches or multiply-adds it makes. Cheap work may run inside the launch.
+void work_set_cost(Work *work, uint64_t cost);
+// What the next sync returns if the work faults; ACL_ERROR_RT_VECTOR_CORE_EXCEPTION unless set.
+void work_set_fault_status(Work *work, aclError status);
+
+// Declares the next operand, and gives the host address at which `run` finds the view's first element (its offset is
+// applied). If a card would fault on it (freed, host or null memory, a view far out of bounds), the finding is raised
+// and NULL returned; the work is still to be launched, and then faults in place of running.
+void *work_use(Call *call, Work *work, const Stream *stream, const Operand *operand);
+
+// Queues the work and takes it over, also on failure. The lock may be given up meanwhile.
+aclError stream_launch(Call *call, Stream *stream, Work *work);
+// For operators whose output shape depends on the data: launches, then synchronises as aclrtSynchronizeStream does.
+// On success `result` receives the first `result_bytes` of the arguments as the run left them. Handles looked up
+// before must be looked up again.
+aclError stream_launch_and_wait(Call *call, Stream *stream, Work *work, void *result, size_t result_bytes);
+// Frees a work that was not launched.
+void work_release(Work *work);
+
+// From `run`, on any thread. The first fault is raised as `kernel-fault` at the launch and returned by the next sync.
+PRINTF_LIKE(2) void work_fault(Work *work, const char *format, ...);
+// From `run`, on any thread: raises a warning at the launch, once.
+PRINTF_LIKE(3) void work_warn(Work *work, Rule rule, const char *format, ...);
+// From `trace_sparse`, on its own thread. `operand` counts the work_use calls from 0; `data` is a host address.
+void work_touch(Work *work, int operand, const void *data, size_t bytes);
+
+// Raises `dtype-mismatch` if the address holds a fresh upload of another dtype. For aclCreateTensor.
+void memory_describe(Call *call, const void *address, aclDataType dtype);

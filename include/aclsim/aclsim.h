@@ -1,0 +1,32 @@
+// What pyacl-sim adds to ACL. A program that must also build for a card tests PYACL_SIM before it includes this.
+#pragma once
+
+#include "acl/acl_base_rt.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Marks a piece of a device allocation as handed out by the program's own pool. The checker then treats the piece as
+ * an allocation: fresh, bounded and to be returned. */
+aclError aclsimPoolTake(void *devPtr, size_t size);
+
+/** Marks a piece given to aclsimPoolTake as back in the pool. The checker treats this as a free. */
+aclError aclsimPoolReturn(void *devPtr);
+
+/** Raises `leak` for everything that is still unreleased, as the end of the process does. */
+aclError aclsimReportLeaks(void);
+
+/** Returns the simulator to the state of a new process, and reads the PYACL_SIM_ variables again. Queued work, memory,
+ * handles and findings are dropped. No other thread may be inside a call. */
+aclError aclsimReset(void);
+
+/** How often findings have been raised so far, repeats included. */
+uint64_t aclsimGetFindingCount(void);
+
+/** The findings so far, as a report in JSON. The text lasts until the thread's next call of this function. */
+const char *aclsimGetReport(void);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,52 @@
+// How a language binding and the command line talk to the library. Private to pyacl-sim: it changes without notice.
+#pragma once
+
+#include "acl/acl_base_rt.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct aclsimFrame {
+    const char *file;
+    const char *function;
+    int32_t line;
+} aclsimFrame;
+
+typedef int32_t (*aclsimHostQuery)(void);
+
+/** Interns a call stack, innermost frame first. The result lasts as long as the process; null if memory is short. */
+const void *aclsimInternSite(const aclsimFrame *frames, size_t count);
+
+/** Says where the thread's next call comes from, in place of its native stack. Takes no lock. */
+void aclsimSetNextSite(const void *site);
+
+/** Says which dtype the source of the thread's next copy has. Takes no lock. */
+void aclsimSetNextSourceDtype(aclDataType dtype);
+
+/** Gives two questions that a blocked call asks now and then, without the lock: whether to give up (it then returns
+ * ACL_ERROR_RT_STREAM_ABORT), and how many threads the program has. Either may be null. */
+void aclsimSetHostQueries(aclsimHostQuery interrupted, aclsimHostQuery threadCount);
+
+/** The number of the latest asynchronous copy that this thread queued, or 0 if its latest one has finished. */
+uint64_t aclsimGetLastCopy(void);
+
+/** Every asynchronous copy with a lower number than this has finished with its host memory. */
+uint64_t aclsimGetOldestCopy(void);
+
+/** How many bytes of pinned or registered host memory lie at and after an address; 0 for any other memory. */
+size_t aclsimGetPinnedBytes(const void *address);
+
+/** The report entry, in JSON, of the finding that the thread's latest call raised, or null. An error is preferred to a
+ * warning. Takes no lock. */
+const char *aclsimGetCallFinding(void);
+
+/** Why the PYACL_SIM_ variables or the suppression file are not understood, or null if they are. */
+const char *aclsimGetSettingsProblem(void);
+
+/** The name of a chip that can be simulated, or null past the last. */
+const char *aclsimGetSocNameAt(size_t index);
+
+#ifdef __cplusplus
+}
+#endif
