@@ -1,0 +1,47 @@
+// A card knows nothing of the host's rounding mode, flush-to-zero or floating-point traps, and raises none of its
+// flags. Kernels therefore run between these two calls. <fenv.h> would do, but on x86-64 it costs as much as a tiny
+// operator.
+#pragma once
+
+#if defined(__x86_64__)
+
+typedef unsigned FloatMode;
+
+// Gives the mode to restore.
+static inline FloatMode float_mode_set_default(void)
+{
+    enum { DEFAULT_MXCSR = 0x1f80, EXCEPTION_FLAGS = 0x3f };
+    FloatMode previous = __builtin_ia32_stmxcsr();
+    if ((previous & ~(FloatMode)EXCEPTION_FLAGS) != DEFAULT_MXCSR) {
+        __builtin_ia32_ldmxcsr(DEFAULT_MXCSR);
+    }
+    return previous;
+}
+
+static inline void float_mode_restore(FloatMode mode)
+{
+    if (__builtin_ia32_stmxcsr() != mode) {
+        __builtin_ia32_ldmxcsr(mode);
+    }
+}
+
+#else
+
+#include <fenv.h>
+
+typedef fenv_t FloatMode;
+
+static inline FloatMode float_mode_set_default(void)
+{
+    FloatMode previous;
+    fegetenv(&previous);
+    fesetenv(FE_DFL_ENV);
+    return previous;
+}
+
+static inline void float_mode_restore(FloatMode mode)
+{
+    fesetenv(&mode);
+}
+
+#endif
