@@ -1,0 +1,5 @@
+// The whole host API, apart from the operators.
+#pragma once
+
+#include "acl/acl_rt.h"
+#include "acl/acl_rt_allocator.h"
