@@ -25,6 +25,11 @@ typedef struct Call {
 void call_begin(Call *call, const char *name, void *return_address, void *frame);
 void call_end(Call *call);
 
+// For a binding that knows better than the native stack where the thread's next call comes from. Needs no lock.
+void call_set_next_site(const Site *site);
+// The thread's latest failure, as aclrtGetLastError defines it.
+aclError call_last_error(bool clear);
+
 // This call, in a form that can be kept.
 Origin call_origin(Call *call);
 
@@ -39,7 +44,7 @@ PRINTF_LIKE(4) aclError call_report(Call *call, aclError status, Finding finding
 PRINTF_LIKE(3) aclError call_fail(Call *call, aclError status, const char *format, ...);
 
 // Refuses with ACL_ERROR_INVALID_PARAM, and gives false, if the argument is null.
-#define CALL_REQUIRE(call, argument) call_require(call, #argument, (argument) != NULL)
+#define CALL_REQUIRE(call, argument) ((argument) != NULL || (call_require(call, #argument, false), false))
 bool call_require(Call *call, const char *parameter, bool present);
 
 // Refuses with ACL_ERROR_BAD_ALLOC: the host itself has no memory or threads left.

@@ -3,14 +3,27 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/macros.h"
+#include "base/text.h"
 
 typedef enum Rule {
 #define RULE(constant, id, severity, fix) RULE_##constant,
 #include "check/rules.def"
 #undef RULE
+    RULE_COUNT
 } Rule;
+
+typedef enum Severity { SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef struct RuleInfo {
+    const char *id;
+    Severity severity;
+    const char *fix;
+} RuleInfo;
+
+const RuleInfo *rule_info(Rule rule);
 
 // A call stack in the user's program. Sites are interned and live as long as the process.
 typedef struct Site Site;
@@ -26,7 +39,7 @@ typedef struct Related {
     Origin origin;    // an entry whose call is NULL is left out
 } Related;
 
-enum { MAX_RELATED = 4 };
+enum { MAX_RELATED = 4, MAX_MESSAGE_BYTES = 768 };
 
 typedef struct Finding {
     Rule rule;
@@ -37,3 +50,15 @@ typedef struct Finding {
 
 // Reports a finding, or counts it if the same places have raised it before. Inside an API call, use call_report.
 PRINTF_LIKE(2) void finding_raise(const Finding *finding, const char *format, ...);
+// The same for a finished message. Findings of one place count as repeats only if `topic` is the same address.
+void finding_raise_message(const Finding *finding, const void *topic, const char *message);
+
+// Begins a new occasion: a finding that is raised several times in one occasion counts once.
+void findings_next_occasion(void);
+// The report entry of the gravest finding that this thread raised in its latest occasion, or NULL.
+const char *findings_latest(void);
+uint64_t findings_count(void);
+// Whether any finding of the process's life should fail it.
+bool findings_failed(void);
+void findings_write_report(Text *report);
+void findings_reset(void);

@@ -28,6 +28,12 @@ void aclsimSetNextSourceDtype(aclDataType dtype);
  * ACL_ERROR_RT_STREAM_ABORT), and how many threads the program has. Either may be null. */
 void aclsimSetHostQueries(aclsimHostQuery interrupted, aclsimHostQuery threadCount);
 
+typedef const void *(*aclsimSiteQuery)(void);
+
+/** Gives a function that tells where the calling thread is, as an interned site or null. It is called from the signal
+ * handler, without the lock, when host code touches device memory or pinned memory that a copy is using. */
+void aclsimSetSiteQuery(aclsimSiteQuery query);
+
 /** The number of the latest asynchronous copy that this thread queued, or 0 if its latest one has finished. */
 uint64_t aclsimGetLastCopy(void);
 

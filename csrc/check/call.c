@@ -1,0 +1,121 @@
+#include "check/call.h"
+
+#include <unistd.h>
+
+#include "acl/acl.h"
+#include "base/settings.h"
+#include "check/error_text.h"
+#include "check/lock.h"
+#include "check/process.h"
+#include "check/unwind.h"
+
+static _Thread_local const Site *next_site;
+static _Thread_local aclError last_error;
+
+void call_set_next_site(const Site *site)
+{
+    next_site = site;
+}
+
+static void refuse_everything(Call *call, const char *reason)
+{
+    static const char *said;
+    call_fail(call, ACL_ERROR_INVALID_PARAM, "%s", reason);
+    if (said != reason) {
+        said = reason;
+        dprintf(STDERR_FILENO, "pyacl-sim: %s fails: %s\n", call->name, reason);
+    }
+}
+
+void call_begin(Call *call, const char *name, void *return_address, void *frame)
+{
+    *call = (Call){.name = name, .site = next_site, .return_address = return_address, .frame = frame};
+    next_site = NULL;
+    lock_acquire();
+    findings_next_occasion();
+    const char *problem = process_start();
+    if (problem != NULL) {
+        refuse_everything(call, problem);
+    }
+}
+
+// A card keeps the failures of its inner layer, whose codes are x07xxx, but for "not supported".
+static bool is_kept(aclError status)
+{
+    return status / 1000 % 100 == 7 && status != ACL_ERROR_RT_FEATURE_NOT_SUPPORT;
+}
+
+void call_end(Call *call)
+{
+    if (call->status != ACL_SUCCESS && is_kept(call->status)) {
+        last_error = call->status;
+    }
+    lock_release();
+}
+
+aclError call_last_error(bool clear)
+{
+    aclError status = last_error;
+    if (clear) {
+        last_error = ACL_SUCCESS;
+    }
+    return status;
+}
+
+Origin call_origin(Call *call)
+{
+    if (call->site == NULL && settings()->check) {
+        call->site = unwind_call(call->return_address, call->frame);
+    }
+    return (Origin){call->name, call->site};
+}
+
+static aclError set_status(Call *call, aclError status, const char *message)
+{
+    if (call->status == ACL_SUCCESS) {
+        call->status = status;
+    }
+    if (status != ACL_SUCCESS || settings()->check) {
+        error_text_add(message);
+    }
+    return status;
+}
+
+aclError call_refuse(Call *call, aclError status, const char *format, ...)
+{
+    char reason[MAX_MESSAGE_BYTES];
+    char message[MAX_MESSAGE_BYTES + 128];
+    FORMAT_ARGUMENTS(reason, format);
+    (void)snprintf(message, sizeof(message), "%s returned %d: %s", call->name, status, reason);
+    finding_raise_message(&(Finding){.rule = RULE_CALL_REFUSED, .origin = call_origin(call)}, format, message);
+    return set_status(call, status, message);
+}
+
+aclError call_report(Call *call, aclError status, Finding finding, const char *format, ...)
+{
+    char message[MAX_MESSAGE_BYTES];
+    FORMAT_ARGUMENTS(message, format);
+    finding.origin = call_origin(call);
+    finding_raise_message(&finding, format, message);
+    return set_status(call, status, message);
+}
+
+aclError call_fail(Call *call, aclError status, const char *format, ...)
+{
+    char message[MAX_MESSAGE_BYTES];
+    FORMAT_ARGUMENTS(message, format);
+    return set_status(call, status, message);
+}
+
+bool call_require(Call *call, const char *parameter, bool present)
+{
+    if (!present) {
+        call_refuse(call, ACL_ERROR_INVALID_PARAM, "%s is null", parameter);
+    }
+    return present;
+}
+
+aclError call_out_of_host_memory(Call *call)
+{
+    return call_refuse(call, ACL_ERROR_BAD_ALLOC, "the host has no memory or threads left for the simulator");
+}

@@ -1,0 +1,147 @@
+#include "check/finding.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash_table.h"
+#include "base/list.h"
+#include "base/settings.h"
+#include "check/error_text.h"
+#include "check/report.h"
+#include "check/suppressions.h"
+
+// Findings that agree in all of this are repeats of one another.
+typedef struct Identity {
+    uintptr_t rule;
+    const void *topic, *call, *site, *other_site;
+} Identity;
+
+typedef struct Raised {
+    HashLink link;
+    Link order;
+    Identity identity;
+    bool suppressed;
+    uint64_t count, occasion;
+    ReportEntry entry;
+} Raised;
+
+static const RuleInfo rules[] = {
+#define RULE(constant, id, severity, fix) {id, SEVERITY_##severity, fix},
+#include "check/rules.def"
+#undef RULE
+};
+
+static HashTable raised_by_identity;
+static List raised_in_order;
+static uint64_t total, occasion;
+static bool failed;
+static _Thread_local const Raised *latest;
+
+const RuleInfo *rule_info(Rule rule)
+{
+    return &rules[rule];
+}
+
+static Raised *find_or_add(const Finding *finding, const void *topic, const char *message)
+{
+    Identity identity = {finding->rule, topic, finding->origin.call, finding->origin.site,
+                         finding->related[0].origin.site};
+    uint64_t hash = hash_bytes(0, &identity, sizeof(identity));
+    for (HashLink *link = hash_table_chain(&raised_by_identity, hash); link != NULL; link = link->next) {
+        if (memcmp(&((Raised *)link)->identity, &identity, sizeof(identity)) == 0) {
+            return (Raised *)link;
+        }
+    }
+    Raised *raised = calloc(1, sizeof(*raised));
+    if (raised == NULL || !hash_table_insert(&raised_by_identity, &raised->link, hash)) {
+        free(raised);
+        return NULL;
+    }
+    list_append(&raised_in_order, &raised->order);
+    raised->identity = identity;
+    raised->suppressed = suppressions_match(finding->rule, finding->origin.site);
+    if (!raised->suppressed) {
+        report_add(&raised->entry, finding, message);
+    }
+    return raised;
+}
+
+void finding_raise_message(const Finding *finding, const void *topic, const char *message)
+{
+    if (!settings()->check) {
+        return;
+    }
+    Raised *raised = find_or_add(finding, topic, message);
+    if (raised != NULL && (raised->suppressed || (raised->count > 0 && raised->occasion == occasion))) {
+        return;
+    }
+    Severity severity = rules[finding->rule].severity;
+    failed = failed || severity == SEVERITY_ERROR || settings()->strict;
+    total++;
+    if (raised == NULL) {
+        return;
+    }
+    raised->occasion = occasion;
+    if (++raised->count > 1) {
+        report_set_count(&raised->entry, raised->count);
+    }
+    if (latest == NULL || severity > rules[latest->identity.rule].severity) {
+        latest = raised;
+    }
+}
+
+void finding_raise(const Finding *finding, const char *format, ...)
+{
+    if (settings()->check) {
+        char message[MAX_MESSAGE_BYTES];
+        FORMAT_ARGUMENTS(message, format);
+        error_text_add(message);
+        finding_raise_message(finding, format, message);
+    }
+}
+
+void findings_next_occasion(void)
+{
+    occasion++;
+    latest = NULL;
+}
+
+const char *findings_latest(void)
+{
+    return latest != NULL ? latest->entry.json.data : NULL;
+}
+
+uint64_t findings_count(void)
+{
+    return total;
+}
+
+bool findings_failed(void)
+{
+    return failed;
+}
+
+void findings_write_report(Text *report)
+{
+    const char *separator = "";
+    text_format(report, REPORT_OPENING);
+    LIST_FOR_EACH (Raised, raised, &raised_in_order, order) {
+        if (raised->entry.json.data != NULL) {
+            text_format(report, "%s\n%s", separator, raised->entry.json.data);
+            separator = ",";
+        }
+    }
+    text_format(report, REPORT_CLOSING);
+}
+
+void findings_reset(void)
+{
+    LIST_FOR_EACH (Raised, raised, &raised_in_order, order) {
+        list_remove(&raised_in_order, &raised->order);
+        text_free(&raised->entry.json);
+        free(raised);
+    }
+    hash_table_clear(&raised_by_identity);
+    total = 0;
+    latest = NULL;
+}

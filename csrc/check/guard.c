@@ -1,0 +1,102 @@
+#include "check/guard.h"
+
+#include <setjmp.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <string.h>
+
+// No page is smaller.
+enum { PROBE_STRIDE = 4096 };
+
+typedef struct Attempt {
+    void (*run)(const struct Attempt *);
+    char *destination;
+    const char *source;
+    int value;
+    size_t bytes;
+} Attempt;
+
+static _Thread_local sigjmp_buf *volatile recovery;
+
+static bool survives(const Attempt *attempt)
+{
+    sigjmp_buf here;
+    sigjmp_buf *outer = recovery;
+    if (sigsetjmp(here, 0) != 0) {
+        recovery = outer;
+        return false;
+    }
+    recovery = &here;
+    atomic_signal_fence(memory_order_seq_cst);
+    attempt->run(attempt);
+    atomic_signal_fence(memory_order_seq_cst);
+    recovery = outer;
+    return true;
+}
+
+void guard_recover(void)
+{
+    if (recovery != NULL) {
+        siglongjmp(*recovery, 1);
+    }
+}
+
+static void copy(const Attempt *attempt)
+{
+    memmove(attempt->destination, attempt->source, attempt->bytes);
+}
+
+static void fill(const Attempt *attempt)
+{
+    memset(attempt->destination, attempt->value, attempt->bytes);
+}
+
+// Touches one byte of each page, storing it back if `value` is set.
+__attribute__((no_sanitize("address", "thread"))) static void probe(const Attempt *attempt)
+{
+    for (size_t i = 0; i < attempt->bytes; i += PROBE_STRIDE - (uintptr_t)(attempt->source + i) % PROBE_STRIDE) {
+        volatile char *byte = (volatile char *)attempt->source + i;
+        char seen = *byte;
+        if (attempt->value) {
+            *byte = seen;
+        }
+    }
+}
+
+static void measure(const Attempt *attempt)
+{
+    volatile size_t length = strlen(attempt->source);
+    (void)length;
+}
+
+static bool wraps(const void *address, size_t bytes)
+{
+    return bytes > 0 && (address == NULL || bytes > PTRDIFF_MAX || (uintptr_t)address > UINTPTR_MAX - bytes);
+}
+
+bool guard_copy(void *destination, const void *source, size_t bytes)
+{
+    return bytes == 0 || (!wraps(destination, bytes) && !wraps(source, bytes) &&
+                          survives(&(Attempt){copy, .destination = destination, .source = source, .bytes = bytes}));
+}
+
+bool guard_fill(void *destination, int value, size_t bytes)
+{
+    return bytes == 0 || (!wraps(destination, bytes) &&
+                          survives(&(Attempt){fill, .destination = destination, .value = value, .bytes = bytes}));
+}
+
+bool guard_readable(const void *address, size_t bytes)
+{
+    return !wraps(address, bytes) && survives(&(Attempt){probe, .source = address, .bytes = bytes});
+}
+
+bool guard_writable(void *address, size_t bytes)
+{
+    return !wraps(address, bytes) && survives(&(Attempt){probe, .source = address, .value = 1, .bytes = bytes});
+}
+
+bool guard_string(const char *text)
+{
+    return text != NULL && survives(&(Attempt){measure, .source = text});
+}

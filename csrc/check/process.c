@@ -1,0 +1,95 @@
+#include "check/process.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/settings.h"
+#include "check/fault.h"
+#include "check/finding.h"
+#include "check/handle.h"
+#include "check/lock.h"
+#include "check/report.h"
+#include "check/suppressions.h"
+
+static bool started, committed, forked, is_child;
+static void (*report_leaked_memory)(void);
+
+void process_restart(void)
+{
+    settings_load();
+    suppressions_load(settings()->suppressions);
+    report_open();
+    fault_install();
+    started = true;
+}
+
+const char *process_start(void)
+{
+    if (!started) {
+        process_restart();
+    }
+    if (forked) {
+        return "this process was forked after ACL was initialised, and a device cannot be inherited; fork before "
+               "aclInit, or start a new program (in Python, the \"spawn\" start method)";
+    }
+    return settings()->problem != NULL ? settings()->problem : suppressions_problem();
+}
+
+void process_commit(void)
+{
+    committed = true;
+}
+
+bool process_is_forked(void)
+{
+    return forked;
+}
+
+void process_set_leak_check(void (*report)(void))
+{
+    report_leaked_memory = report;
+}
+
+void process_report_leaks(void)
+{
+    if (report_leaked_memory != NULL) {
+        report_leaked_memory();
+    }
+    handles_report_leaks();
+}
+
+static void enter_child(void)
+{
+    is_child = started;
+    forked = committed;
+    report_disown();
+    lock_release();
+}
+
+static void finish(int status, void *unused)
+{
+    (void)unused;
+    if (lock_is_mine()) {
+        return; // A signal handler is exiting from the middle of a call.
+    }
+    lock_acquire();
+    if (started && !is_child) {
+        process_report_leaks();
+    }
+    int own_status = started && status == 0 && findings_failed() ? settings()->exit_status : 0;
+    lock_release();
+    if (own_status != 0) {
+        // The user asked for it, and there is no other way to change the status of an exit under way.
+        (void)fflush(NULL);
+        _exit(own_status);
+    }
+}
+
+// Registered this early, `finish` runs after the program's own exit handlers and static destructors.
+__attribute__((constructor)) static void register_handlers(void)
+{
+    pthread_atfork(lock_acquire, lock_release, enter_child);
+    (void)on_exit(finish, NULL);
+}
