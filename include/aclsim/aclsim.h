@@ -6,6 +6,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 /** Marks a piece of a device allocation as handed out by the program's own pool. The checker then treats the piece as
  * an allocation: fresh, bounded and to be returned. */
@@ -27,6 +28,7 @@ uint64_t aclsimGetFindingCount(void);
 /** The findings so far, as a report in JSON. The text lasts until the thread's next call of this function. */
 const char *aclsimGetReport(void);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

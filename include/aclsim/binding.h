@@ -6,6 +6,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 typedef struct aclsimFrame {
     const char *file;
@@ -53,6 +54,7 @@ const char *aclsimGetSettingsProblem(void);
 /** The name of a chip that can be simulated, or null past the last. */
 const char *aclsimGetSocNameAt(size_t index);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,57 @@
+# Every target sets up what it needs in .venv. The machine provides Python, make and a C/C++ compiler.
+PYTHON ?= python3
+VENV := .venv
+PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
+export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
+
+# The checkout itself is the installed package: `build` puts what it makes into pyacl_sim/_built.
+INSTALL := $(PIP) install --no-build-isolation --config-settings=wheel.cmake=false \
+	--config-settings=wheel.py-api=py3 --config-settings=editable.mode=inplace --editable
+C_FILES = $(shell find $(wildcard benchmarks csrc include pyacl_sim samples tests) \
+	-name _built -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
+
+.PHONY: build demo test bench lint docs clean
+
+build: build/CMakeCache.txt
+	@$(VENV)/bin/cmake --build build
+	@$(VENV)/bin/cmake --install build --prefix "$(CURDIR)" > /dev/null
+
+demo: build
+	@for sample in gaussian_sort cummax nonzero cdist; do \
+		echo "== samples/$$sample.py"; $(VENV)/bin/pyacl-sim run samples/$$sample.py || exit; done
+
+test: build $(VENV)/has-test
+	$(VENV)/bin/python -m pytest --numprocesses auto $(ARGS)
+
+bench: build $(VENV)/has-bench
+	$(VENV)/bin/python -m benchmarks $(ARGS)
+
+lint: build $(VENV)/has-lint
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	@echo clang-format; $(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
+	$(VENV)/bin/mypy
+	$(VENV)/bin/python -m tools.tidy build
+
+docs:
+	$(PYTHON) -m tools.codegen.support > docs/supported.md
+
+clean:
+	rm -rf build pyacl_sim/_built
+
+$(VENV)/bin/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-package: pyproject.toml | $(VENV)/bin/python
+	$(PIP) install scikit-build-core cffi
+	$(foreach tool,cmake ninja,test -e $(VENV)/bin/$(tool) || \
+		{ found=$$(command -v $(tool)) && ln -s "$$found" $(VENV)/bin; } || $(PIP) install $(tool);)
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/has-%: $(VENV)/has-package
+	$(INSTALL) '.[$*]'
+	@touch $@
+
+build/CMakeCache.txt: | $(VENV)/has-package
+	$(VENV)/bin/cmake -B build -G Ninja -DPython_EXECUTABLE="$(CURDIR)/$(VENV)/bin/python" $(CMAKE_ARGS)

@@ -1,0 +1,297 @@
+// What the facade needs and cffi cannot do, because it concerns the interpreter: reading the Python stack quickly, and
+// letting the library's threads into Python for only as long as Python is there.
+#include <Python.h>
+
+#include <stdatomic.h>
+#include <time.h>
+
+#include "aclsim/binding.h"
+
+enum { MAX_FRAMES = 10, MAX_SITES = 1 << 16, EXIT_WAIT_MS = 2000 };
+
+static PyObject *count_other_threads;
+static PyObject *dispatch;
+
+// ---- Call sites
+
+static PyObject *sites;           // the bytes of a stack's positions -> (site, the code objects that they point to)
+static PyObject *hidden_prefixes; // of the files whose frames are left out
+static PyObject *back_name;
+static PyObject *offset_name;
+
+typedef struct Position {
+    PyObject *code; // borrowed from a frame that is running
+    long offset;
+} Position;
+
+static Py_ssize_t read_stack(PyObject *frame, Position *stack)
+{
+    Py_ssize_t depth = 0;
+    Py_INCREF(frame);
+    while (frame != NULL && frame != Py_None && depth < MAX_FRAMES) {
+        PyObject *offset = PyObject_GetAttr(frame, offset_name);
+        if (offset == NULL) {
+            break;
+        }
+        PyObject *code = (PyObject *)PyFrame_GetCode((PyFrameObject *)frame);
+        stack[depth++] = (Position){code, PyLong_AsLong(offset)};
+        PyObject *back = PyObject_GetAttr(frame, back_name);
+        Py_DECREF(code);
+        Py_DECREF(offset);
+        Py_DECREF(frame);
+        frame = back;
+    }
+    Py_XDECREF(frame);
+    return PyErr_Occurred() ? -1 : depth;
+}
+
+// Gives 1 if it described the frame, 0 if the frame is hidden, -1 on an error. `owners` gets what the texts lie in.
+static int describe(PyObject *frame, PyObject *code, PyObject *owners, aclsimFrame *description)
+{
+    PyObject *file = PyObject_GetAttrString(code, "co_filename");
+    PyObject *hidden = file == NULL ? NULL : PyObject_CallMethod(file, "startswith", "(O)", hidden_prefixes);
+    PyObject *path = hidden == NULL ? NULL : PyUnicode_EncodeFSDefault(file);
+    PyObject *function = path == NULL ? NULL : PyObject_GetAttrString(code, "co_name");
+    int outcome = function == NULL || PyList_Append(owners, path) < 0 ? -1 : hidden == Py_False;
+    if (outcome > 0) {
+        description->file = PyBytes_AsString(path);
+        description->function = PyUnicode_AsUTF8AndSize(function, NULL);
+        description->line = PyFrame_GetLineNumber((PyFrameObject *)frame);
+    }
+    Py_XDECREF(file);
+    Py_XDECREF(hidden);
+    Py_XDECREF(path);
+    Py_XDECREF(function);
+    return PyErr_Occurred() ? -1 : outcome;
+}
+
+// Runs no Python code, since a fault may have interrupted anything.
+static PyObject *intern_site(PyObject *frame, const Position *stack, Py_ssize_t depth)
+{
+    aclsimFrame frames[MAX_FRAMES];
+    size_t count = 0;
+    PyObject *owners = PyList_New(0);
+    Py_INCREF(frame);
+    for (Py_ssize_t i = 0; i < depth && !PyErr_Occurred(); i++) {
+        int outcome = describe(frame, stack[i].code, owners, &frames[count]);
+        PyObject *back = outcome < 0 ? NULL : PyObject_GetAttr(frame, back_name);
+        Py_DECREF(frame);
+        frame = back;
+        count += outcome > 0;
+    }
+    Py_XDECREF(frame);
+    PyObject *site = PyErr_Occurred() ? NULL : PyLong_FromVoidPtr((void *)aclsimInternSite(frames, count));
+    Py_XDECREF(owners);
+    return site;
+}
+
+// An entry owns its code objects, so that no other code can come to lie at the addresses in its key.
+static PyObject *remember_site(PyObject *key, PyObject *frame, const Position *stack, Py_ssize_t depth)
+{
+    PyObject *site = intern_site(frame, stack, depth);
+    PyObject *entry = site == NULL ? NULL : PyTuple_New(depth + 1);
+    if (entry == NULL) {
+        Py_XDECREF(site);
+        return NULL;
+    }
+    PyTuple_SetItem(entry, 0, Py_NewRef(site));
+    for (Py_ssize_t i = 0; i < depth; i++) {
+        PyTuple_SetItem(entry, i + 1, Py_NewRef(stack[i].code));
+    }
+    if (PyDict_Size(sites) >= MAX_SITES) {
+        PyDict_Clear(sites);
+    }
+    if (PyDict_SetItem(sites, key, entry) < 0) {
+        Py_CLEAR(site);
+    }
+    Py_DECREF(entry);
+    return site;
+}
+
+// The library's record of the caller's stack.
+static PyObject *site(PyObject *module, PyObject *unused)
+{
+    PyObject *frame = (PyObject *)PyEval_GetFrame();
+    if (frame == NULL || hidden_prefixes == NULL) {
+        return PyLong_FromLong(0);
+    }
+    Position stack[MAX_FRAMES];
+    Py_ssize_t depth = read_stack(frame, stack);
+    PyObject *key = depth < 0 ? NULL : PyBytes_FromStringAndSize((char *)stack, depth * (Py_ssize_t)sizeof stack[0]);
+    if (key == NULL) {
+        return NULL;
+    }
+    PyObject *entry = PyDict_GetItem(sites, key);
+    PyObject *found = entry != NULL ? Py_NewRef(PyTuple_GetItem(entry, 0)) : remember_site(key, frame, stack, depth);
+    Py_DECREF(key);
+    return found;
+}
+
+// ---- Calls from the library
+
+typedef struct Exception {
+    PyObject *type, *value, *traceback;
+} Exception;
+
+static atomic_bool disconnected;
+static atomic_int visitors;
+
+// A thread that asks for the GIL while the interpreter shuts down never comes back, so it must not ask.
+static bool enter_python(PyGILState_STATE *gil)
+{
+    visitors++;
+    if (disconnected) {
+        visitors--;
+        return false;
+    }
+    *gil = PyGILState_Ensure();
+    return true;
+}
+
+static void leave_python(PyGILState_STATE gil)
+{
+    PyGILState_Release(gil);
+    visitors--;
+}
+
+static void run_callback(void *token)
+{
+    PyGILState_STATE gil;
+    if (enter_python(&gil)) {
+        PyObject *result = PyObject_CallFunction(dispatch, "K", (unsigned long long)(uintptr_t)token);
+        if (result == NULL) {
+            PyErr_WriteUnraisable(dispatch);
+        }
+        Py_XDECREF(result);
+        leave_python(gil);
+    }
+}
+
+// Called from the library's fault handler, when NumPy or ctypes touches memory that it should not.
+static const void *site_of_fault(void)
+{
+    PyGILState_STATE gil;
+    if (disconnected || PyGILState_GetThisThreadState() == NULL || !enter_python(&gil)) {
+        return NULL;
+    }
+    Exception pending;
+    PyErr_Fetch(&pending.type, &pending.value, &pending.traceback);
+    int was_collecting = PyGC_Disable();
+    PyObject *found = site(NULL, NULL);
+    const void *result = found == NULL ? NULL : PyLong_AsVoidPtr(found);
+    Py_XDECREF(found);
+    if (was_collecting) {
+        PyGC_Enable();
+    }
+    PyErr_Restore(pending.type, pending.value, pending.traceback);
+    leave_python(gil);
+    return result;
+}
+
+// What a signal handler raised while this thread's call was blocked.
+static _Thread_local Exception interrupt;
+
+static int32_t is_interrupted(void)
+{
+    PyGILState_STATE gil;
+    if (interrupt.type == NULL && enter_python(&gil)) {
+        if (PyErr_CheckSignals() < 0) {
+            PyErr_Fetch(&interrupt.type, &interrupt.value, &interrupt.traceback);
+        }
+        leave_python(gil);
+    }
+    return interrupt.type != NULL;
+}
+
+static int32_t count_threads(void)
+{
+    long count = 1;
+    PyGILState_STATE gil;
+    if (enter_python(&gil)) {
+        PyObject *others = PyObject_CallNoArgs(count_other_threads);
+        count += others == NULL ? 1 : PyLong_AsLong(others);
+        Py_XDECREF(others);
+        PyErr_Clear();
+        leave_python(gil);
+    }
+    return (int32_t)count;
+}
+
+static PyObject *raise_interrupt(PyObject *module, PyObject *unused)
+{
+    if (interrupt.type == NULL) {
+        Py_RETURN_NONE;
+    }
+    PyErr_Restore(interrupt.type, interrupt.value, interrupt.traceback);
+    interrupt.type = NULL;
+    return NULL;
+}
+
+static PyObject *connect_python(PyObject *module, PyObject *arguments)
+{
+    if (!PyArg_ParseTuple(arguments, "OO", &hidden_prefixes, &count_other_threads)) {
+        return NULL;
+    }
+    Py_INCREF(hidden_prefixes);
+    Py_INCREF(count_other_threads);
+    aclsimSetHostQueries(is_interrupted, count_threads);
+    aclsimSetSiteQuery(site_of_fault);
+    Py_RETURN_NONE;
+}
+
+static PyObject *set_dispatcher(PyObject *module, PyObject *function)
+{
+    dispatch = Py_NewRef(function);
+    Py_RETURN_NONE;
+}
+
+// Callbacks that have begun get a moment to end. Those still queued are dropped, as when a process ends on a card.
+static PyObject *disconnect_python(PyObject *module, PyObject *unused)
+{
+    disconnected = true;
+    PyThreadState *state = PyEval_SaveThread();
+    for (int waited = 0; visitors > 0 && waited < EXIT_WAIT_MS; waited++) {
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    PyEval_RestoreThread(state);
+    Py_RETURN_NONE;
+}
+
+// ---- Arrays that a C++ caller would delete[]
+
+extern void operator_delete_array(void *array) __asm__("_ZdaPv") __attribute__((weak, visibility("default")));
+
+static PyObject *delete_array(PyObject *module, PyObject *address)
+{
+    void *array = PyLong_AsVoidPtr(address);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    (operator_delete_array != NULL ? operator_delete_array : free)(array);
+    Py_RETURN_NONE;
+}
+
+static PyMethodDef methods[] = {
+    {"site", site, METH_NOARGS, NULL},
+    {"connect", connect_python, METH_VARARGS, NULL},
+    {"disconnect", disconnect_python, METH_NOARGS, NULL},
+    {"set_dispatcher", set_dispatcher, METH_O, NULL},
+    {"raise_interrupt", raise_interrupt, METH_NOARGS, NULL},
+    {"delete_array", delete_array, METH_O, NULL},
+    {NULL, NULL, 0, NULL},
+};
+
+static PyModuleDef definition = {
+    .m_base = PyModuleDef_HEAD_INIT, .m_name = "bridge", .m_size = -1, .m_methods = methods};
+
+PyMODINIT_FUNC PyInit_bridge(void)
+{
+    sites = PyDict_New();
+    back_name = PyUnicode_InternFromString("f_back");
+    offset_name = PyUnicode_InternFromString("f_lasti");
+    PyObject *module = sites && back_name && offset_name ? PyModule_Create(&definition) : NULL;
+    if (module != NULL && PyModule_AddIntConstant(module, "RUN_CALLBACK", (long)(uintptr_t)run_callback) < 0) {
+        Py_CLEAR(module);
+    }
+    return module;
+}

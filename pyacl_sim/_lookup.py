@@ -1,0 +1,46 @@
+"""Finds the package's public names when they are first asked for, and explains those that it lacks."""
+
+import importlib
+import sys
+
+from pyacl_sim import _toolkit
+
+# Public, but not part of the C API, so `import *` leaves them out.
+EXTRAS = {"AclError": "_device", "Device": "_device", "Tensor": "_device", "host_array": "_device", "Status": "_values"}
+_PHASE_1 = "GetWorkspaceSize"
+
+
+def find(name: str, namespace: dict[str, object]) -> object:
+    _toolkit.home()
+    if name in EXTRAS:
+        namespace[name] = getattr(importlib.import_module(f"pyacl_sim.{EXTRAS[name]}"), name)
+    elif "__all__" not in namespace:
+        from pyacl_sim._built import api
+
+        namespace.update({each: getattr(api, each) for each in api.__all__}, __all__=api.__all__)
+    if name in namespace:
+        return namespace[name]
+    if not name.lower().startswith("acl"):
+        raise AttributeError(f"module 'pyacl_sim' has no attribute {name!r}")
+    # `from pyacl_sim import name` would replace an AttributeError's text with its own.
+    importing = sys._getframe(2).f_code.co_name == "_handle_fromlist"
+    raise (ImportError if importing else AttributeError)(explain_missing(name))
+
+
+def explain_missing(name: str) -> str:
+    """Says that there is no such operator or other ACL name, and which are nearest."""
+    import difflib
+
+    if name.startswith("aclnn"):
+        from pyacl_sim._built.operator_table import PARAMETERS
+
+        name, kind, prefix, known = name.removesuffix(_PHASE_1), "operator", "aclnn", list(PARAMETERS)
+    else:
+        from pyacl_sim._built.api import __all__ as known
+
+        kind, prefix = "function, type or constant", ""
+    # A prefix that all names share would make every one look near.
+    stems = {each.removeprefix(prefix).lower(): each for each in known}
+    nearest = [stems[stem] for stem in difflib.get_close_matches(name.removeprefix(prefix).lower(), stems, cutoff=0.5)]
+    hint = f"; nearest: {', '.join(nearest)}" if nearest else ""
+    return f"pyacl-sim has no {kind} {name}{hint}"

@@ -1,0 +1,1 @@
+"""Generators that run while the project is built."""
