@@ -147,6 +147,25 @@ static const char *read_path(const char *name, char copy[PATH_MAX])
     return value != NULL ? copy : NULL;
 }
 
+static void read_failing_call(const char *name)
+{
+    const char *value = variable(name);
+    current.fail_function[0] = '\0';
+    current.fail_ordinal = 0;
+    if (value == NULL) {
+        return;
+    }
+    size_t length = strcspn(value, ":");
+    char *end = NULL;
+    long long ordinal = value[length] == ':' ? strtoll(value + length + 1, &end, 10) : 1;
+    if (length == 0 || length >= MAX_FUNCTION_NAME || ordinal < 1 || (end != NULL && *end != '\0')) {
+        complain(name, "a function and which of its calls is to fail, such as aclrtMalloc:3");
+        return;
+    }
+    (void)snprintf(current.fail_function, MAX_FUNCTION_NAME, "%.*s", (int)length, value);
+    current.fail_ordinal = (uint64_t)ordinal;
+}
+
 static const Soc *read_soc(const char *name)
 {
     const char *names[MAX_SOCS + 1] = {0};
@@ -178,6 +197,7 @@ void settings_load(void)
 {
     static char report[PATH_MAX];
     static char suppressions[PATH_MAX];
+    static char call_log[PATH_MAX];
 
     current.problem = NULL;
     current.soc = read_soc(PREFIX "SOC");
@@ -196,6 +216,8 @@ void settings_load(void)
     current.deadlock_seconds = read_seconds(PREFIX "DEADLOCK_TIMEOUT", DEFAULT_DEADLOCK_SECONDS);
     current.report = read_path(PREFIX "REPORT", report);
     current.suppressions = read_path(PREFIX "SUPPRESSIONS", suppressions);
+    current.call_log = read_path(PREFIX "CALL_LOG", call_log);
+    read_failing_call(PREFIX "FAIL_CALL");
 }
 
 const Settings *settings(void)

@@ -6,7 +6,7 @@
 
 #include "base/soc.h"
 
-enum { MAX_DEVICES = 64, MAX_THREADS = 1024 };
+enum { MAX_DEVICES = 64, MAX_THREADS = 1024, MAX_FUNCTION_NAME = 128 };
 
 typedef enum Schedule { SCHEDULE_EAGER, SCHEDULE_LAZY, SCHEDULE_RANDOM } Schedule;
 typedef enum SimdChoice { SIMD_CHOICE_AUTO, SIMD_CHOICE_BASELINE, SIMD_CHOICE_AVX2, SIMD_CHOICE_AVX512 } SimdChoice;
@@ -28,7 +28,12 @@ typedef struct Settings {
     double deadlock_seconds;      // DEADLOCK_TIMEOUT
     const char *report;           // REPORT: a file, or a folder that gets one file for each process
     const char *suppressions;     // SUPPRESSIONS
+    const char *call_log;         // CALL_LOG, private to `pyacl-sim sweep`
     const char *problem;          // why a variable was not understood, or NULL
+
+    // FAIL_CALL=FUNCTION[:ORDINAL]
+    char fail_function[MAX_FUNCTION_NAME];
+    uint64_t fail_ordinal; // from 1; 0 if no call is to fail
 } Settings;
 
 const Settings *settings(void);

@@ -5,6 +5,7 @@
 #include "acl/acl.h"
 #include "base/settings.h"
 #include "check/error_text.h"
+#include "check/inject.h"
 #include "check/lock.h"
 #include "check/process.h"
 #include "check/unwind.h"
@@ -36,6 +37,8 @@ void call_begin(Call *call, const char *name, void *return_address, void *frame)
     const char *problem = process_start();
     if (problem != NULL) {
         refuse_everything(call, problem);
+    } else {
+        inject_consider(call);
     }
 }
 

@@ -9,6 +9,7 @@
 #include "check/fault.h"
 #include "check/finding.h"
 #include "check/handle.h"
+#include "check/inject.h"
 #include "check/lock.h"
 #include "check/report.h"
 #include "check/suppressions.h"
@@ -21,6 +22,7 @@ void process_restart(void)
     settings_load();
     suppressions_load(settings()->suppressions);
     report_open();
+    inject_restart();
     fault_install();
     started = true;
 }
