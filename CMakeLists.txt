@@ -17,7 +17,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_INSTALL_MESSAGE NEVER)
-set(CMAKE_SKIP_RPATH ON) # search_beside() says all that is needed
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 if(PYACL_SIM_PYTHON)
     find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
@@ -30,7 +30,8 @@ endif()
 
 # An RPATH, unlike a RUNPATH, wins over LD_LIBRARY_PATH, where the real toolkit may be.
 function(search_beside target folder)
-    target_link_options(${target} PRIVATE "LINKER:--disable-new-dtags,-rpath,${folder}")
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH ${folder})
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
 endfunction()
 
 include(cmake/generate.cmake)

@@ -63,7 +63,7 @@ def host_array(address: ctypes.c_void_p | int, dtype: DTypeLike, shape: int | Se
     available = binding.aclsimGetPinnedBytes(start)
     if needed > available:
         raise ValueError(f"host_array: address has {available} bytes of pinned memory, but the array needs {needed}")
-    return np.frombuffer((ctypes.c_char * needed).from_address(start), dtype).reshape(shape)
+    return np.frombuffer(memoryview((ctypes.c_char * needed).from_address(start)), dtype).reshape(shape)
 
 
 class Tensor(acl.aclTensor):
@@ -177,7 +177,7 @@ class Device:
         view = np.ndarray(shape, tensor.dtype, storage, tensor._offset * size, [step * size for step in tensor.strides])
         return np.asarray(view, order="C")
 
-    def scalar(self, value: Any, dtype: DTypeLike | acl.aclDataType = None) -> acl.aclScalar:
+    def scalar(self, value: Any, dtype: DTypeLike | acl.aclDataType | None = None) -> acl.aclScalar:
         """An aclScalar that lasts as long as the Device. A Python int is 64 bits wide, and so is a float."""
         scalar = _scalar(value, dtype)
         self._until_close.callback(acl.aclDestroyScalar, scalar)
@@ -306,7 +306,7 @@ def _in_order(operator: str, arguments: tuple[Any, ...], named: dict[str, Any]) 
     return [named[name] if name in named else next(positional) for name in names]
 
 
-def _scalar(value: Any, dtype: DTypeLike | acl.aclDataType = None) -> acl.aclScalar:
+def _scalar(value: Any, dtype: DTypeLike | acl.aclDataType | None = None) -> acl.aclScalar:
     _, device_dtype = _either_dtype(np.asarray(value).dtype if dtype is None else dtype)
     scalar: acl.aclScalar = _created(acl.aclCreateScalar, value, device_dtype)
     return scalar

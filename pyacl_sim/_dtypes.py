@@ -38,9 +38,7 @@ def numpy_dtype(dtype: int) -> np.dtype[Any] | None:
 
     name = _NAMES.get(dtype)
     if name in _ML_DTYPES:
-        import ml_dtypes
-
-        return np.dtype(getattr(ml_dtypes, name))
+        import ml_dtypes  # noqa: F401 (it teaches NumPy these names)
     return np.dtype(name) if name else None
 
 

@@ -37,7 +37,7 @@ def array(value: Any, element: Any, count: int, where: str, written: bool) -> in
         _require_element(value._type_, element, where)
         return _memory.address(value, where)
     if isinstance(value, ByRef | ctypes.Array):
-        held = type(getattr(value, "_obj", value))
+        held: Any = type(getattr(value, "_obj", value))
         _require_element(held._type_ if issubclass(held, ctypes.Array) else held, element, where)
         start, size = _memory.referent(value if isinstance(value, ByRef) else ctypes.byref(value))
     elif written:
@@ -68,7 +68,7 @@ def adopt_array(status: int, reference: Any, count_address: int) -> None:
     copy = (ctypes.c_int64 * count).from_buffer_copy(ctypes.string_at(original, 8 * count))
     bridge.delete_array(original)
     slot.value = ctypes.addressof(copy)
-    (variable if isinstance(reference, ByRef) else reference)._array = copy
+    vars(variable if isinstance(reference, ByRef) else reference)["_array"] = copy
 
 
 def _require_element(held: type, element: type, where: str) -> None:

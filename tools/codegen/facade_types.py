@@ -62,7 +62,8 @@ def public_names(api: Api) -> str:
         "pyacl_sim._built.runtime": [each.name for each in api.functions_of(Layer.RUNTIME, Layer.DESCRIPTORS)],
         "pyacl_sim._built.operators": [each.name for each in api.functions_of(Layer.OPERATORS)],
     }
-    imports = "".join(f"from {module} import {', '.join(names)}\n" for module, names in modules.items() if names)
+    lists = {module: "".join(f"    {name},\n" for name in names) for module, names in modules.items() if names}
+    imports = "".join(f"from {module} import (\n{names})\n" for module, names in lists.items())
     return f"{NOTICE}{imports}\n__all__ = {[name for names in modules.values() for name in names]!r}\n"
 
 
