@@ -9,8 +9,10 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
+/** Starts the aclnn layer. aclInit does that too, so this is optional. */
 aclnnStatus aclnnInit(const char *configPath);
 
+/** Stops the aclnn layer. aclFinalize does that too, so this is optional. */
 aclnnStatus aclnnFinalize(void);
 
 #pragma GCC visibility pop

@@ -62,40 +62,64 @@ typedef struct aclrtBarrierTaskInfo {
 
 #pragma GCC visibility push(default)
 
+/** Gives one attribute of a range of managed memory.
+ * @out data[dataSize] */
 aclError aclrtMemManagedGetAttr(aclrtMemManagedRangeAttribute attribute, const void *ptr, size_t size, void *data,
                                 size_t dataSize);
 
+/** Gives several attributes of a range of managed memory.
+ * @in attributes[numAttributes]
+ * @in data[numAttributes]
+ * @in dataSizes[numAttributes] */
 aclError aclrtMemManagedGetAttrs(aclrtMemManagedRangeAttribute *attributes, size_t numAttributes, const void *ptr,
                                  size_t size, void **data, size_t *dataSizes);
 
+/** Writes cached device memory back. The simulator has no such cache. */
 aclError aclrtMemFlush(void *devPtr, size_t size);
 
+/** Drops cached copies of device memory. The simulator has no such cache. */
 aclError aclrtMemInvalidate(void *devPtr, size_t size);
 
+/** Allocates memory that both the host and the device can use. aclrtFree frees it. */
 aclError aclrtMemAllocManaged(void **ptr, uint64_t size, uint32_t flag);
 
+/** Hints at how a range of managed memory will be used. */
 aclError aclrtMemManagedAdvise(const void *const ptr, uint64_t size, aclrtMemManagedAdviseType advise,
                                aclrtMemManagedLocation location);
 
+/** Queues a cache hint for a range of device memory. */
 aclError aclrtCmoAsync(void *src, size_t size, aclrtCmoType cmoType, aclrtStream stream);
 
+/** Queues a cache hint that aclrtCmoWaitBarrier can wait for. */
 aclError aclrtCmoAsyncWithBarrier(void *src, size_t size, aclrtCmoType cmoType, uint32_t barrierId, aclrtStream stream);
 
+/** Makes a stream wait for cache hints.
+ * @in taskInfo */
 aclError aclrtCmoWaitBarrier(aclrtBarrierTaskInfo *taskInfo, aclrtStream stream, uint32_t flag);
 
+/** Gives the size of a cache hint's descriptor. */
 aclError aclrtCmoGetDescSize(size_t *size);
 
+/** Writes a cache hint's descriptor into device memory. */
 aclError aclrtCmoSetDesc(void *cmoDesc, void *src, size_t size);
 
+/** Queues the cache hint that a descriptor holds. */
 aclError aclrtCmoAsyncWithDesc(void *cmoDesc, aclrtCmoType cmoType, aclrtStream stream, const void *reserve);
 
+/** Queues a hint that managed memory will be used at a location. */
 aclError aclrtMemManagedPrefetchAsync(const void *ptr, size_t size, aclrtMemManagedLocation location, uint32_t flags,
                                       aclrtStream stream);
 
+/** Queues several hints about managed memory.
+ * @in ptrs[count]
+ * @in sizes[count]
+ * @in prefetchLocs[numPrefetchLocs]
+ * @in prefetchLocIdxs[numPrefetchLocs] */
 aclError aclrtMemManagedPrefetchBatchAsync(const void **ptrs, size_t *sizes, size_t count,
                                            aclrtMemManagedLocation *prefetchLocs, size_t *prefetchLocIdxs,
                                            size_t numPrefetchLocs, uint64_t flags, aclrtStream stream);
 
+/** Writes the device's L2 cache back. The simulator has no such cache. */
 aclError aclrtDeviceL2CacheFlush(void *rsv);
 
 #pragma GCC visibility pop

@@ -142,70 +142,108 @@ typedef struct aclrtUuid {
 
 #pragma GCC visibility push(default)
 
+/** Opens a device and makes its primary context current. Each call needs an aclrtResetDevice. */
 aclError aclrtSetDevice(int32_t deviceId);
 
+/** Undoes one aclrtSetDevice. The last waits for the primary context's work, and then destroys it and its streams. */
 aclError aclrtResetDevice(int32_t deviceId);
 
+/** Undoes every aclrtSetDevice of a device at once. */
 aclError aclrtResetDeviceForce(int32_t deviceId);
 
+/** Gives the device of the current context. */
 aclError aclrtGetDevice(int32_t *deviceId);
 
+/** Says whether the program runs on the host or on the device. Here it is always ACL_HOST. */
 aclError aclrtGetRunMode(aclrtRunMode *runMode);
 
+/** Waits for every stream of the current context. */
 aclError aclrtSynchronizeDevice(void);
 
+/** Waits for every stream of the current context. The timeout is in milliseconds, or -1 for none. */
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout);
 
+/** Chooses the task scheduler that the thread uses. */
 aclError aclrtSetTsDevice(aclrtTsId tsId);
 
+/** Gives how busy a device's units are, in percent; -1 where that is unknown.
+ * @inout utilizationInfo */
 aclError aclrtGetDeviceUtilizationRate(int32_t deviceId, aclrtUtilizationInfo *utilizationInfo);
 
+/** Gives the number of visible devices. It needs no context. */
 aclError aclrtGetDeviceCount(uint32_t *count);
 
+/** Gives 1 if one device can reach another's memory, else 0. */
 aclError aclrtDeviceCanAccessPeer(int32_t *canAccessPeer, int32_t deviceId, int32_t peerDeviceId);
 
+/** Lets the current device reach another's memory, in that direction only. flags must be 0. */
 aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags);
 
+/** Undoes aclrtDeviceEnablePeerAccess. */
 aclError aclrtDeviceDisablePeerAccess(int32_t peerDeviceId);
 
+/** Says whether a device is healthy. */
 aclError aclrtQueryDeviceStatus(int32_t deviceId, aclrtDeviceStatus *deviceStatus);
 
+/** Gives one property of a device. It needs no context. */
 aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t *value);
 
+/** Gives the lowest and the highest priority of a stream. Either pointer may be null. */
 aclError aclrtDeviceGetStreamPriorityRange(int32_t *leastPriority, int32_t *greatestPriority);
 
+/** Says whether a device has a feature. */
 aclError aclrtGetDeviceCapability(int32_t deviceId, aclrtDevFeatureType devFeatureType, int32_t *value);
 
+/** Gives a device's unique id. */
 aclError aclrtDeviceGetUuid(int32_t deviceId, aclrtUuid *uuid);
 
+/** Gives a device's PCI address as text.
+ * @out pciBusId[len] */
 aclError aclrtDeviceGetPCIBusId(int32_t deviceId, char *pciBusId, int32_t len);
 
+/** Finds a device by its PCI address. */
 aclError aclrtDeviceGetByPCIBusId(const char *pciBusId, int32_t *deviceId);
 
+/** Says which atomic operations work between a device and the host.
+ * @out capabilities[count]
+ * @in operations[count] */
 aclError aclrtDeviceGetHostAtomicCapabilities(uint32_t *capabilities, const aclrtAtomicOperation *operations,
                                               const uint32_t count, int32_t deviceId);
 
+/** Says which atomic operations work between two devices.
+ * @out capabilities[count]
+ * @in operations[count] */
 aclError aclrtDeviceGetP2PAtomicCapabilities(uint32_t *capabilities, const aclrtAtomicOperation *operations,
                                              const uint32_t count, int32_t srcDeviceId, int32_t dstDeviceId);
 
+/** Gives the ACL_RT_DEVS_TOPOLOGY_ links between two devices. */
 aclError aclrtGetDevicesTopo(uint32_t deviceId, uint32_t otherDeviceId, uint64_t *value);
 
+/** Maps the id that the program uses for a device to the driver's. */
 aclError aclrtGetLogicDevIdByUserDevId(const int32_t userDevid, int32_t *const logicDevId);
 
+/** Maps the driver's id of a device to the one that the program uses. */
 aclError aclrtGetUserDevIdByLogicDevId(const int32_t logicDevId, int32_t *const userDevid);
 
+/** Maps a device's physical id to the driver's. */
 aclError aclrtGetLogicDevIdByPhyDevId(const int32_t phyDevId, int32_t *const logicDevId);
 
+/** Maps the driver's id of a device to its physical one. */
 aclError aclrtGetPhyDevIdByLogicDevId(const int32_t logicDevId, int32_t *const phyDevId);
 
+/** Maps a device's physical id to the one that the program uses. */
 aclError aclrtGetUserDevIdByPhyDevId(const int32_t phyDevId, int32_t *const userDevId);
 
+/** Maps the id that the program uses for a device to its physical one. */
 aclError aclrtGetPhyDevIdByUserDevId(const int32_t userDevId, int32_t *const phyDevId);
 
+/** Sets, under a name, a function to be called around the setting and resetting of a device. */
 aclError aclrtRegDeviceStateCallback(const char *regName, aclrtDeviceStateCallback callback, void *args);
 
+/** Gives 1 if peer access from one device to another is enabled, else 0. */
 aclError aclrtDevicePeerAccessStatus(int32_t deviceId, int32_t peerDeviceId, int32_t *status);
 
+/** Gives 1 if code that was built for the named chip runs on this one, else 0. */
 aclError aclrtCheckArchCompatibility(const char *socVersion, int32_t *canCompatible);
 
 #pragma GCC visibility pop

@@ -11,7 +11,9 @@
 extern "C" {
 #endif
 
+/** What an exception callback is told about a failed task. It lasts only for that call. */
 typedef struct rtExceptionInfo aclrtExceptionInfo;
+
 typedef void (*aclrtExceptionInfoCallback)(aclrtExceptionInfo *exceptionInfo);
 
 typedef enum aclrtDeviceTaskAbortStage {
@@ -68,40 +70,67 @@ typedef struct aclrtErrorInfo {
 
 #pragma GCC visibility push(default)
 
+/** Explains the thread's recent failures, newest first, and forgets them; null if there are none. The text lasts
+ * until the next call. */
 const char *aclGetRecentErrMsg(void);
 
+/** The thread's latest runtime failure, which stays stored. */
 aclError aclrtPeekAtLastError(aclrtLastErrLevel level);
 
+/** The thread's latest runtime failure, which is then cleared. */
 aclError aclrtGetLastError(aclrtLastErrLevel level);
 
+/** Sets the one function that is called for each failed task. Null clears it. */
 aclError aclrtSetExceptionInfoCallback(aclrtExceptionInfoCallback callback);
 
+/** Adds a function to those that are called for each failed task. */
 aclError aclrtExceptionInfoCallbackRegister(aclrtExceptionInfoCallback callback);
 
+/** Removes a function that aclrtExceptionInfoCallbackRegister added. */
 aclError aclrtExceptionInfoCallbackUnregister(aclrtExceptionInfoCallback callback);
 
+/** The id of the task that failed; UINT32_MAX for null. */
 uint32_t aclrtGetTaskIdFromExceptionInfo(const aclrtExceptionInfo *info);
 
+/** The id of the failed task's stream; UINT32_MAX for null. */
 uint32_t aclrtGetStreamIdFromExceptionInfo(const aclrtExceptionInfo *info);
 
+/** The id of the thread that launched the failed task; UINT32_MAX for null. */
 uint32_t aclrtGetThreadIdFromExceptionInfo(const aclrtExceptionInfo *info);
 
+/** The id of the failed task's device; UINT32_MAX for null. */
 uint32_t aclrtGetDeviceIdFromExceptionInfo(const aclrtExceptionInfo *info);
 
+/** The status of the failed task; UINT32_MAX for null. */
 uint32_t aclrtGetErrorCodeFromExceptionInfo(const aclrtExceptionInfo *info);
 
+/** Gives the id of the task that this thread queued last. */
 aclError aclrtGetThreadLastTaskId(uint32_t *taskId);
 
+/** Lists the ranges of memory that have uncorrectable errors.
+ * @out memUceInfoArray[arraySize]
+ * @unsupported hardware faults are not simulated */
 aclError aclrtGetMemUceInfo(int32_t deviceId, aclrtMemUceInfo *memUceInfoArray, size_t arraySize, size_t *retSize);
 
+/** Stops every task on a device, in order to recover from a fault.
+ * @unsupported hardware faults are not simulated */
 aclError aclrtDeviceTaskAbort(int32_t deviceId, uint32_t timeout);
 
+/** Repairs memory that has uncorrectable errors.
+ * @in memUceInfoArray[arraySize]
+ * @unsupported hardware faults are not simulated */
 aclError aclrtMemUceRepair(int32_t deviceId, aclrtMemUceInfo *memUceInfoArray, size_t arraySize);
 
+/** Sets, under a name, a function to be called around aclrtDeviceTaskAbort.
+ * @unsupported hardware faults are not simulated */
 aclError aclrtSetDeviceTaskAbortCallback(const char *regName, aclrtDeviceTaskAbortCallback callback, void *args);
 
+/** Describes a device's hardware fault.
+ * @unsupported hardware faults are not simulated */
 aclError aclrtGetErrorVerbose(int32_t deviceId, aclrtErrorInfo *errorInfo);
 
+/** Repairs a device's hardware fault.
+ * @unsupported hardware faults are not simulated */
 aclError aclrtRepairError(int32_t deviceId, const aclrtErrorInfo *errorInfo);
 
 #pragma GCC visibility pop

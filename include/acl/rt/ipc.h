@@ -50,46 +50,91 @@ typedef struct aclrtIpcEventHandle {
 
 #pragma GCC visibility push(default)
 
+/** Gives a number by which another process can import a physical block.
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtMemExportToShareableHandle(aclrtDrvMemHandle handle, aclrtMemHandleType handleType, uint64_t flags,
                                          uint64_t *shareableHandle);
 
+/** Exports a physical block with a chosen kind of handle.
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtMemExportToShareableHandleV2(aclrtDrvMemHandle handle, uint64_t flags, aclrtMemSharedHandleType shareType,
                                            void *shareableHandle);
 
+/** Imports another process's physical block.
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtMemImportFromShareableHandle(uint64_t shareableHandle, int32_t deviceId, aclrtDrvMemHandle *handle);
 
+/** Imports a physical block from a chosen kind of handle.
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtMemImportFromShareableHandleV2(void *shareableHandle, aclrtMemSharedHandleType shareType, uint64_t flags,
                                              aclrtDrvMemHandle *handle);
 
+/** Names the processes that may import a physical block.
+ * @in pid[pidNum]
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtMemSetPidToShareableHandle(uint64_t shareableHandle, int32_t *pid, size_t pidNum);
 
+/** Names the processes that may import a chosen kind of handle.
+ * @in pid[pidNum]
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtMemSetPidToShareableHandleV2(void *shareableHandle, aclrtMemSharedHandleType shareType, int32_t *pid,
                                            size_t pidNum);
 
+/** Gives the id by which the driver knows this process. */
 aclError aclrtDeviceGetBareTgid(int32_t *pid);
 
+/** Gives a key by which another process can import device memory.
+ * @out key[len]
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtIpcMemGetExportKey(void *devPtr, size_t size, char *key, size_t len, uint64_t flags);
 
+/** Ends the sharing of device memory.
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtIpcMemClose(const char *key);
 
+/** Imports another process's device memory.
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtIpcMemImportByKey(void **devPtr, const char *key, uint64_t flags);
 
+/** Names the processes that may import device memory.
+ * @in pid[num]
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtIpcMemSetImportPid(const char *key, int32_t *pid, size_t num);
 
+/** Sets an attribute of shared device memory.
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtIpcMemSetAttr(const char *key, aclrtIpcMemAttrType type, uint64_t attr);
 
+/** Names the processes on other servers that may import device memory.
+ * @in serverPids[num]
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtIpcMemImportPidInterServer(const char *key, aclrtServerPid *serverPids, size_t num);
 
+/** Gives a key by which another process can import a notify.
+ * @out key[len]
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtNotifyGetExportKey(aclrtNotify notify, char *key, size_t len, uint64_t flags);
 
+/** Imports another process's notify.
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtNotifyImportByKey(aclrtNotify *notify, const char *key, uint64_t flags);
 
+/** Names the processes that may import a notify.
+ * @in pid[num]
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtNotifySetImportPid(aclrtNotify notify, int32_t *pid, size_t num);
 
+/** Names the processes on other servers that may import a notify.
+ * @in serverPids[num]
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtNotifySetImportPidInterServer(aclrtNotify notify, aclrtServerPid *serverPids, size_t num);
 
+/** Gives a handle by which another process can open an event.
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtIpcGetEventHandle(aclrtEvent event, aclrtIpcEventHandle *handle);
 
+/** Opens another process's event.
+ * @unsupported sharing between processes is not simulated */
 aclError aclrtIpcOpenEventHandle(aclrtIpcEventHandle handle, aclrtEvent *event);
 
 #pragma GCC visibility pop

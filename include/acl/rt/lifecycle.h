@@ -50,26 +50,39 @@ typedef struct aclCANNPackageVersion {
 
 #pragma GCC visibility push(default)
 
+/** Starts the library, with a JSON configuration file or with null. A second call gives ACL_ERROR_REPEAT_INITIALIZE,
+ * which callers may ignore. */
 aclError aclInit(const char *configPath);
 
+/** Stops the library, however often it was started. It waits for nothing and frees no memory. */
 aclError aclFinalize(void);
 
+/** Undoes one aclInit, and stops the library at the last. refCount, which may be null, gets the number left. */
 aclError aclFinalizeReference(uint64_t *refCount);
 
+/** Gives the version of one of the toolkit's packages, whole and in parts. */
 aclError aclsysGetCANNVersion(aclCANNPackageName name, aclCANNPackageVersion *version);
 
+/** Gives the version of a package, such as "runtime", as text.
+ * @out versionStr[128] */
 aclError aclsysGetVersionStr(char *pkgName, char *versionStr);
 
+/** Gives the version of a package as one number that rises with each release. */
 aclError aclsysGetVersionNum(char *pkgName, int32_t *versionNum);
 
+/** Gives the version of the ACL interface, which is not the toolkit's. */
 aclError aclrtGetVersion(int32_t *majorVersion, int32_t *minorVersion, int32_t *patchVersion);
 
+/** Adds a function for aclInit to call. */
 aclError aclInitCallbackRegister(aclRegisterCallbackType type, aclInitCallbackFunc cbFunc, void *userData);
 
+/** Removes a function that aclInitCallbackRegister added. */
 aclError aclInitCallbackUnRegister(aclRegisterCallbackType type, aclInitCallbackFunc cbFunc);
 
+/** Adds a function for aclFinalize to call. */
 aclError aclFinalizeCallbackRegister(aclRegisterCallbackType type, aclFinalizeCallbackFunc cbFunc, void *userData);
 
+/** Removes a function that aclFinalizeCallbackRegister added. */
 aclError aclFinalizeCallbackUnRegister(aclRegisterCallbackType type, aclFinalizeCallbackFunc cbFunc);
 
 #pragma GCC visibility pop

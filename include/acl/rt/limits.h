@@ -22,38 +22,55 @@ typedef enum aclrtDeviceLimit {
 
 #pragma GCC visibility push(default)
 
+/** Sets how many seconds a stream waits for an event. */
 aclError aclrtSetOpWaitTimeout(uint32_t timeout);
 
+/** Sets how many seconds an operator may run. */
 aclError aclrtSetOpExecuteTimeOut(uint32_t timeout);
 
+/** Sets how many milliseconds an operator may run. */
 aclError aclrtSetOpExecuteTimeOutWithMs(uint32_t timeout);
 
+/** Sets how many microseconds an operator may run, and gives the limit that takes effect. */
 aclError aclrtSetOpExecuteTimeOutV2(uint64_t timeout, uint64_t *actualTimeout);
 
+/** Gives the step, in microseconds, in which an operator's time limit is counted. */
 aclError aclrtGetOpTimeOutInterval(uint64_t *interval);
 
+/** Sets one of the current device's stack or buffer sizes. */
 aclError aclrtDeviceSetLimit(aclrtDeviceLimit limit, size_t value);
 
+/** Gives one of the current device's stack or buffer sizes. */
 aclError aclrtDeviceGetLimit(aclrtDeviceLimit limit, size_t *value);
 
+/** Gives how many cube or vector cores the process may use on a device. */
 aclError aclrtGetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t *value);
 
+/** Caps the cube or vector cores that the process uses on a device. */
 aclError aclrtSetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t value);
 
+/** Lifts the process's caps on a device's cores. */
 aclError aclrtResetDeviceResLimit(int32_t deviceId);
 
+/** Gives how many cube or vector cores a stream may use. */
 aclError aclrtGetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t *value);
 
+/** Caps the cube or vector cores that a stream uses. */
 aclError aclrtSetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t value);
 
+/** Lifts a stream's caps on cores. */
 aclError aclrtResetStreamResLimit(aclrtStream stream);
 
+/** Makes a stream's caps on cores apply to this thread. */
 aclError aclrtUseStreamResInCurrentThread(aclrtStream stream);
 
+/** Undoes aclrtUseStreamResInCurrentThread. */
 aclError aclrtUnuseStreamResInCurrentThread(aclrtStream stream);
 
+/** Gives how many cube or vector cores this thread's operators may use. */
 aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t *value);
 
+/** Gives how many milliseconds an operator may run. */
 aclError aclrtGetOpExecuteTimeout(uint32_t *const timeoutMs);
 
 #pragma GCC visibility pop

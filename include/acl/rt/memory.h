@@ -15,6 +15,7 @@
 extern "C" {
 #endif
 
+/** The page size that an allocation prefers. */
 typedef enum aclrtMemMallocPolicy {
     ACL_MEM_MALLOC_HUGE_FIRST = 0,
     ACL_MEM_MALLOC_HUGE_ONLY = 1,
@@ -146,46 +147,74 @@ typedef struct MemAttrMapping {
 
 #pragma GCC visibility push(default)
 
+/** Allocates device memory, aligned to 64 bytes and not cleared. The host cannot load or store through the address. */
 aclError aclrtMalloc(void **devPtr, size_t size, aclrtMemMallocPolicy policy);
 
+/** As aclrtMalloc, without the 32 bytes of padding that it adds. */
 aclError aclrtMallocAlign32(void **devPtr, size_t size, aclrtMemMallocPolicy policy);
 
+/** As aclrtMalloc, for memory that the device's CPUs may cache. */
 aclError aclrtMallocCached(void **devPtr, size_t size, aclrtMemMallocPolicy policy);
 
+/** As aclrtMallocAlign32, with attributes that may be null.
+ * @in cfg */
 aclError aclrtMallocWithCfg(void **devPtr, size_t size, aclrtMemMallocPolicy policy, aclrtMallocConfig *cfg);
 
+/** Allocates device memory that the task scheduler can reach.
+ * @in cfg */
 aclError aclrtMallocForTaskScheduler(void **devPtr, size_t size, aclrtMemMallocPolicy policy, aclrtMallocConfig *cfg);
 
+/** As aclrtMallocHost, with attributes that may be null.
+ * @in cfg */
 aclError aclrtMallocHostWithCfg(void **ptr, uint64_t size, aclrtMallocConfig *cfg);
 
+/** Says where the memory at an address lies. Ordinary host memory is reported as unregistered. */
 aclError aclrtPointerGetAttributes(const void *ptr, aclrtPtrAttributes *attributes);
 
+/** Pins host memory, aligned to 4 KiB, and gives the address by which kernels reach it.
+ * @inout ptr[size] */
 aclError aclrtHostRegister(void *ptr, uint64_t size, aclrtHostRegisterType type, void **devPtr);
 
+/** Pins host memory, aligned to 4 KiB, so that copies of it are asynchronous.
+ * @inout ptr[size] */
 aclError aclrtHostRegisterV2(void *ptr, uint64_t size, uint32_t flag);
 
+/** Gives the address by which kernels reach memory that was registered as mapped. */
 aclError aclrtHostGetDevicePointer(void *pHost, void **pDevice, uint32_t flag);
 
+/** Unpins host memory, given the address that was registered. */
 aclError aclrtHostUnregister(void *ptr);
 
+/** Says whether one of a device's units can reach mapped host memory. */
 aclError aclrtHostMemMapCapabilities(uint32_t deviceId, aclrtHacType hacType, aclrtHostMemMapCapability *capabilities);
 
+/** Frees device memory at once, without waiting for work that uses it. */
 aclError aclrtFree(void *devPtr);
 
+/** Allocates pinned host memory, which an asynchronous copy needs in order to be asynchronous. */
 aclError aclrtMallocHost(void **hostPtr, size_t size);
 
+/** Frees pinned memory at once, without waiting for copies that use it. */
 aclError aclrtFreeHost(void *hostPtr);
 
+/** Waits for the device, then frees device memory. */
 aclError aclrtFreeWithDevSync(void *devPtr);
 
+/** Waits for the device, then frees pinned memory. */
 aclError aclrtFreeHostWithDevSync(void *hostPtr);
 
+/** Gives the free and total bytes of one kind of the current device's memory. */
 aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t *free, size_t *total);
 
+/** Gives how much of a device's memory each module uses.
+ * @out memUsageInfo[inputNum] */
 aclError aclrtGetMemUsageInfo(int32_t deviceId, aclrtMemUsageInfo *memUsageInfo, size_t inputNum, size_t *outputNum);
 
+/** Gives 1 if every address lies in memory of the given ACL_RT_MEM_TYPE_, else 0.
+ * @in addrList[size] */
 aclError aclrtCheckMemType(void **addrList, uint32_t size, uint32_t memType, uint32_t *checkResult, uint32_t reserve);
 
+/** Gives the start and size of the allocation that holds an address. */
 aclError aclrtMemGetAddressRange(void *ptr, void **pbase, size_t *psize);
 
 #pragma GCC visibility pop

@@ -11,6 +11,7 @@
 extern "C" {
 #endif
 
+/** A model: recorded work that can be replayed. */
 typedef void *aclmdlRI;
 
 typedef enum aclmdlRICaptureMode {
@@ -27,36 +28,55 @@ typedef enum aclmdlRICaptureStatus {
 
 #pragma GCC visibility push(default)
 
+/** From here on, stores a stream's work in a model instead of running it. */
 aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
 
+/** Says whether a stream is being captured, and into which model. One of the outputs may be null. */
 aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus *status, aclmdlRI *modelRI);
 
+/** Ends a capture and gives its model. Every stream that joined must have been waited for. */
 aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI *modelRI);
 
+/** Writes a model's streams and tasks to the log. */
 aclError aclmdlRIDebugPrint(aclmdlRI modelRI);
 
+/** Writes a model's streams and tasks to a JSON file. */
 aclError aclmdlRIDebugJsonPrint(aclmdlRI modelRI, const char *path, uint32_t flags);
 
+/** Swaps this thread's capture mode with the one given.
+ * @inout mode */
 aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode *mode);
 
+/** Queues a replay of a model, which uses the same addresses and reads their contents afresh. */
 aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream);
 
+/** Runs a hand-built model and waits for it. A captured model is refused. */
 aclError aclmdlRIExecute(aclmdlRI modelRI, int32_t timeout);
 
+/** Destroys a model, once any replay has ended. */
 aclError aclmdlRIDestroy(aclmdlRI modelRI);
 
+/** Names a model. */
 aclError aclmdlRISetName(aclmdlRI modelRI, const char *name);
 
+/** Gives a model's name.
+ * @out name[maxLen] */
 aclError aclmdlRIGetName(aclmdlRI modelRI, uint32_t maxLen, char *name);
 
+/** Gives a model's number. */
 aclError aclmdlRIGetId(aclmdlRI modelRI, uint32_t *modelRIId);
 
+/** Adds a function to be called when a model is destroyed. */
 aclError aclmdlRIDestroyRegisterCallback(aclmdlRI modelRI, aclrtCallback func, void *userData);
 
+/** Removes a function that aclmdlRIDestroyRegisterCallback added. */
 aclError aclmdlRIDestroyUnregisterCallback(aclmdlRI modelRI, aclrtCallback func);
 
+/** Lists a model's streams. numStreams gives the room, and gets the number.
+ * @inout numStreams */
 aclError aclmdlRIGetStreams(aclmdlRI modelRI, aclrtStream *streams, uint32_t *numStreams);
 
+/** Stops a model that is running. */
 aclError aclmdlRIAbort(aclmdlRI modelRI);
 
 #pragma GCC visibility pop

@@ -106,31 +106,60 @@ typedef struct aclrtTaskUpdateInfo {
 
 #pragma GCC visibility push(default)
 
+/** Gives the parameters of a model's task.
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRITaskGetParams(aclmdlRITask task, aclmdlRITaskParams *params);
 
+/** Replaces the parameters of a model's task.
+ * @in params
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRITaskSetParams(aclmdlRITask task, aclmdlRITaskParams *params);
 
+/** Gives a launch attribute of a model's kernel.
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRIKernelTaskGetAttribute(aclmdlRITask task, aclrtLaunchKernelAttrId attrId,
                                         aclrtLaunchKernelAttrValue *attrValue);
 
+/** Makes the changes to a model's tasks take effect.
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRIUpdate(aclmdlRI modelRI);
 
+/** Leaves a task out of its model.
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRITaskDisable(aclmdlRITask task);
 
+/** Begins a group of captured tasks that can be updated.
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRICaptureTaskGrpBegin(aclrtStream stream);
 
+/** Ends a group of captured tasks.
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRICaptureTaskGrpEnd(aclrtStream stream, aclrtTaskGrp *handle);
 
+/** Begins to replace a group of tasks.
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRICaptureTaskUpdateBegin(aclrtStream stream, aclrtTaskGrp handle);
 
+/** Ends the replacing of a group of tasks.
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRICaptureTaskUpdateEnd(aclrtStream stream);
 
+/** Lists the tasks of a model's stream.
+ * @inout numTasks
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRIGetTasksByStream(aclrtStream stream, aclmdlRITask *tasks, uint32_t *numTasks);
 
+/** Gives the kind of a model's task.
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRITaskGetType(aclmdlRITask task, aclmdlRITaskType *type);
 
+/** Gives the position of a task in its model.
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclmdlRITaskGetSeqId(aclmdlRITask task, uint32_t *id);
 
+/** Queues a change to a task of another stream.
+ * @in info
+ * @unsupported the tasks of a model cannot be inspected or updated */
 aclError aclrtTaskUpdateAsync(aclrtStream taskStream, uint32_t taskId, aclrtTaskUpdateInfo *info,
                               aclrtStream execStream);
 

@@ -44,32 +44,55 @@ typedef struct aclrtCntNotifyWaitInfo {
 
 #pragma GCC visibility push(default)
 
+/** Queues a store of 64 bits to device memory. flag must be 0. */
 aclError aclrtValueWrite(void *devAddr, uint64_t value, uint32_t flag, aclrtStream stream);
 
+/** Makes a stream wait until 64 bits of device memory pass the ACL_STREAM_WAIT_VALUE_ test in flag. */
 aclError aclrtValueWait(void *devAddr, uint64_t value, uint32_t flag, aclrtStream stream);
 
+/** Makes a notify, which is clear at first. */
 aclError aclrtCreateNotify(aclrtNotify *notify, uint64_t flag);
 
+/** Destroys a notify at once. */
 aclError aclrtDestroyNotify(aclrtNotify notify);
 
+/** Makes a notify that counts.
+ * @unsupported it is reserved, or belongs to another product than Atlas A2 */
 aclError aclrtCntNotifyCreate(aclrtCntNotify *cntNotify, uint64_t flag);
 
+/** Destroys a counting notify.
+ * @unsupported it is reserved, or belongs to another product than Atlas A2 */
 aclError aclrtCntNotifyDestroy(aclrtCntNotify cntNotify);
 
+/** Queues the setting of a notify. */
 aclError aclrtRecordNotify(aclrtNotify notify, aclrtStream stream);
 
+/** Makes a stream wait until a notify is set, and then clear it. The timeout is in seconds, or 0 for none. */
 aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream, uint32_t timeout);
 
+/** Gives a notify's number. */
 aclError aclrtGetNotifyId(aclrtNotify notify, uint32_t *notifyId);
 
+/** Clears several notifies now.
+ * @in notifies[num] */
 aclError aclrtNotifyBatchReset(aclrtNotify *notifies, size_t num);
 
+/** Queues a change to a counting notify.
+ * @in info
+ * @unsupported it is reserved, or belongs to another product than Atlas A2 */
 aclError aclrtCntNotifyRecord(aclrtCntNotify cntNotify, aclrtStream stream, aclrtCntNotifyRecordInfo *info);
 
+/** Makes a stream wait for a count.
+ * @in info
+ * @unsupported it is reserved, or belongs to another product than Atlas A2 */
 aclError aclrtCntNotifyWaitWithTimeout(aclrtCntNotify cntNotify, aclrtStream stream, aclrtCntNotifyWaitInfo *info);
 
+/** Queues the clearing of a counting notify.
+ * @unsupported it is reserved, or belongs to another product than Atlas A2 */
 aclError aclrtCntNotifyReset(aclrtCntNotify cntNotify, aclrtStream stream);
 
+/** Gives a counting notify's number.
+ * @unsupported it is reserved, or belongs to another product than Atlas A2 */
 aclError aclrtCntNotifyGetId(aclrtCntNotify cntNotify, uint32_t *notifyId);
 
 #pragma GCC visibility pop

@@ -9,16 +9,23 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
+/** Prepares the dumping of operators' data. The simulator dumps nothing. */
 aclError aclmdlInitDump(void);
 
+/** Configures the dumping of operators' data. The simulator dumps nothing. */
 aclError aclmdlSetDump(const char *dumpCfgPath);
 
+/** Ends the dumping of operators' data. */
 aclError aclmdlFinalizeDump(void);
 
+/** Queues a mark for the profiler. The simulator keeps no profile. */
 aclError aclrtProfTrace(void *userdata, int32_t length, aclrtStream stream);
 
+/** Attaches an operator's description to the latest task, for the profiler. */
 aclError aclrtCacheLastTaskOpInfo(const void *const infoPtr, const size_t infoSize);
 
+/** Attaches text to the latest task, for the profiler.
+ * @in extendInfoPtr[infoSize] */
 aclError aclrtCacheLastTaskExtendInfo(const char *const extendInfoPtr, const size_t infoSize);
 
 #pragma GCC visibility pop

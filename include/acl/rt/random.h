@@ -57,6 +57,8 @@ typedef struct aclrtRandomNumTaskInfo {
 
 #pragma GCC visibility push(default)
 
+/** Queues the making of random numbers.
+ * @unsupported the hardware's random number engine is not simulated */
 aclError aclrtRandomNumAsync(const aclrtRandomNumTaskInfo *taskInfo, const aclrtStream stream, void *reserve);
 
 #pragma GCC visibility pop

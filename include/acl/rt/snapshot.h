@@ -35,16 +35,30 @@ typedef struct aclrtSnapShotRestoreArgs {
 
 #pragma GCC visibility push(default)
 
+/** Holds a process's calls, for a snapshot.
+ * @unsupported snapshots are not simulated */
 aclError aclrtSnapShotProcessLock(int pid, void *reserve);
 
+/** Lets a process's calls go on.
+ * @unsupported snapshots are not simulated */
 aclError aclrtSnapShotProcessUnlock(int pid, void *reserve);
 
+/** Saves the device state of a process.
+ * @in args
+ * @unsupported snapshots are not simulated */
 aclError aclrtSnapShotProcessBackup(int pid, aclrtSnapShotBackupArgs *args);
 
+/** Restores the device state of a process.
+ * @in args
+ * @unsupported snapshots are not simulated */
 aclError aclrtSnapShotProcessRestore(int pid, aclrtSnapShotRestoreArgs *args);
 
+/** Adds a function to be called at one stage of a snapshot.
+ * @unsupported snapshots are not simulated */
 aclError aclrtSnapShotCallbackRegister(aclrtSnapShotStage stage, aclrtSnapShotCallBack callback, void *args);
 
+/** Removes a function that aclrtSnapShotCallbackRegister added.
+ * @unsupported snapshots are not simulated */
 aclError aclrtSnapShotCallbackUnregister(aclrtSnapShotStage stage, aclrtSnapShotCallBack callback);
 
 #pragma GCC visibility pop

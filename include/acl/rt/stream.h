@@ -62,47 +62,74 @@ typedef union aclrtStreamAttrValue {
 
 #pragma GCC visibility push(default)
 
+/** Chooses whether work goes on after a task fails, or stops in the stream's whole context. */
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
 
+/** Gives a stream's number. */
 aclError aclrtStreamGetId(aclrtStream stream, int32_t *streamId);
 
+/** Makes a configuration for aclrtCreateStreamV2.
+ * @unsupported it is reserved, or belongs to another product than Atlas A2 */
 aclrtStreamConfigHandle *aclrtCreateStreamConfigHandle(void);
 
+/** Destroys a stream's configuration.
+ * @unsupported it is reserved, or belongs to another product than Atlas A2 */
 aclError aclrtDestroyStreamConfigHandle(aclrtStreamConfigHandle *handle);
 
+/** Sets one item of a stream's configuration.
+ * @in attrValue[valueSize]
+ * @unsupported it is reserved, or belongs to another product than Atlas A2 */
 aclError aclrtSetStreamConfigOpt(aclrtStreamConfigHandle *handle, aclrtStreamConfigAttr attr, const void *attrValue,
                                  size_t valueSize);
 
+/** Makes a stream in the current context. Nothing orders it with other streams, not even the default one. */
 aclError aclrtCreateStream(aclrtStream *stream);
 
+/** Makes a stream from a configuration.
+ * @unsupported it is reserved, or belongs to another product than Atlas A2 */
 aclError aclrtCreateStreamV2(aclrtStream *stream, const aclrtStreamConfigHandle *handle);
 
+/** Makes a stream with a priority, from 0 (highest) to 7, and ACL_STREAM_ flags. */
 aclError aclrtCreateStreamWithConfig(aclrtStream *stream, uint32_t priority, uint32_t flag);
 
+/** Waits for a stream's work, then destroys it. */
 aclError aclrtDestroyStream(aclrtStream stream);
 
+/** Destroys a stream without waiting for its work. */
 aclError aclrtDestroyStreamForce(aclrtStream stream);
 
+/** Waits for a stream's work. This is where the failure of a task is returned. */
 aclError aclrtSynchronizeStream(aclrtStream stream);
 
+/** Waits for a stream's work. The timeout is in milliseconds, or -1 for none; the work goes on after it. */
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout);
 
+/** Says, without waiting, whether a stream's work has completed. */
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus *status);
 
+/** Gives a stream's priority. */
 aclError aclrtStreamGetPriority(aclrtStream stream, uint32_t *priority);
 
+/** Gives the flags that a stream was made with. */
 aclError aclrtStreamGetFlags(aclrtStream stream, uint32_t *flags);
 
+/** Stops a stream's running task and drops the rest. */
 aclError aclrtStreamAbort(aclrtStream stream);
 
+/** Gives how many more streams the current device can have. */
 aclError aclrtGetStreamAvailableNum(uint32_t *streamCount);
 
+/** Sets an attribute of a stream.
+ * @in value */
 aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType, aclrtStreamAttrValue *value);
 
+/** Gives an attribute of a stream. */
 aclError aclrtGetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType, aclrtStreamAttrValue *value);
 
+/** Sets, under a name, a function to be called when a stream is made or destroyed. */
 aclError aclrtRegStreamStateCallback(const char *regName, aclrtStreamStateCallback callback, void *args);
 
+/** Stops a stream's running task, and keeps the rest. */
 aclError aclrtStreamStop(aclrtStream stream);
 
 #pragma GCC visibility pop

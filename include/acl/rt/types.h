@@ -12,24 +12,41 @@
 extern "C" {
 #endif
 
+/** A queue of device work that runs in order. Null stands for the current context's default stream. */
 typedef void *aclrtStream;
+
 typedef void *aclmdlRITask;
+
+/** A mark in a stream that the host or another stream can wait for. */
 typedef void *aclrtEvent;
+
+/** The owner of streams on one device. Each thread has at most one current context. */
 typedef void *aclrtContext;
+
+/** One bit that a stream sets and another waits for and clears. */
 typedef void *aclrtNotify;
+
 typedef void *aclrtCntNotify;
 typedef void *aclrtLabel;
 typedef void *aclrtLabelList;
 typedef void *aclrtMbuf;
+
+/** ACL_SUCCESS, or one of the ACL_ERROR_ codes. */
 typedef int aclError;
+
+/** The bits of a half-precision float. */
 typedef uint16_t aclFloat16;
+
+/** An address and a size. It does not own the memory. */
 typedef struct aclDataBuffer aclDataBuffer;
+
 typedef void *aclrtAllocatorDesc;
 typedef void *aclrtAllocator;
 typedef void *aclrtAllocatorBlock;
 typedef void *aclrtAllocatorAddr;
 typedef void *aclrtTaskGrp;
 
+/** The type of a tensor's elements. */
 typedef enum aclDataType {
     ACL_DT_UNDEFINED = -1,
     ACL_FLOAT = 0,
@@ -61,6 +78,7 @@ typedef enum aclDataType {
     ACL_FLOAT4_E1M2 = 41,
 } aclDataType;
 
+/** How a tensor's dimensions are meant. Most operators take ACL_FORMAT_ND. */
 typedef enum aclFormat {
     ACL_FORMAT_UNDEFINED = -1,
     ACL_FORMAT_NCHW = 0,

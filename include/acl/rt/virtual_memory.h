@@ -11,6 +11,7 @@
 extern "C" {
 #endif
 
+/** A block of physical device memory. */
 typedef void *aclrtDrvMemHandle;
 
 typedef enum aclrtMemAllocationType {
@@ -57,38 +58,57 @@ typedef struct aclrtMemAccessDesc {
 
 #pragma GCC visibility push(default)
 
+/** Reserves device addresses with no memory behind them. */
 aclError aclrtReserveMemAddress(void **virPtr, size_t size, size_t alignment, void *expectPtr, uint64_t flags);
 
+/** Gives back reserved addresses, once nothing is mapped to them. */
 aclError aclrtReleaseMemAddress(void *virPtr);
 
+/** Allocates device memory that has no address until it is mapped. */
 aclError aclrtMallocPhysical(aclrtDrvMemHandle *handle, size_t size, const aclrtPhysicalMemProp *prop, uint64_t flags);
 
+/** Frees a physical block. If it is mapped, it lasts until it is unmapped. */
 aclError aclrtFreePhysical(aclrtDrvMemHandle handle);
 
+/** Maps a whole physical block to reserved addresses. Neighbouring mappings form one range. */
 aclError aclrtMapMem(void *virPtr, size_t size, size_t offset, aclrtDrvMemHandle handle, uint64_t flags);
 
+/** Removes the mapping that begins at an address. */
 aclError aclrtUnmapMem(void *virPtr);
 
+/** Maps a physical block that cannot be used before aclrtMemSetAccess. */
 aclError aclrtMemMapNoAccess(void *virPtr, size_t size, size_t offset, aclrtDrvMemHandle handle, uint64_t flags);
 
+/** Gives the size of which physical blocks and mappings must be multiples.
+ * @in prop */
 aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp *prop, aclrtMemGranularityOptions option,
                                           size_t *granularity);
 
+/** Sets who may read and write one mapping.
+ * @in desc[count] */
 aclError aclrtMemSetAccess(void *virPtr, size_t size, aclrtMemAccessDesc *desc, size_t count);
 
+/** Gives the access that a location has to a mapping.
+ * @in location */
 aclError aclrtMemGetAccess(void *virPtr, aclrtMemLocation *location, uint64_t *flag);
 
+/** Gives the physical block that is mapped at an address. It must be freed once more. */
 aclError aclrtMemRetainAllocationHandle(void *virPtr, aclrtDrvMemHandle *handle);
 
+/** Gives the properties that a physical block was allocated with. */
 aclError aclrtMemGetAllocationPropertiesFromHandle(aclrtDrvMemHandle handle, aclrtPhysicalMemProp *prop);
 
+/** As aclrtReserveMemAddress, outside the range that host and device share. */
 aclError aclrtReserveMemAddressNoUCMemory(void **virPtr, size_t size, size_t alignment, void *expectPtr,
                                           uint64_t flags);
 
+/** Makes device memory reachable from another device. */
 aclError aclrtMemP2PMap(void *devPtr, size_t size, int32_t dstDevId, uint64_t flags);
 
+/** Maps memory a second time, to be reached over a chosen link. */
 aclError aclrtMemMapSelectedLink(void *virPtrDst, size_t size, void *virPtrSrc, uint32_t linkIdx);
 
+/** Suggests the link over which a physical block is reached. */
 aclError aclrtMemMapSetLink(aclrtDrvMemHandle handle, aclrtMemLinkType adviceLink);
 
 #pragma GCC visibility pop
