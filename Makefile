@@ -9,6 +9,10 @@ INSTALL := $(PIP) install --no-build-isolation --config-settings=wheel.cmake=fal
 	--config-settings=wheel.py-api=py3 --config-settings=editable.mode=inplace --editable
 C_FILES = $(shell find $(wildcard benchmarks csrc include pyacl_sim samples tests) \
 	-name _built -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
+PYTHON_INCLUDE := import sysconfig; print(sysconfig.get_path('include'))
+# $(call tidy,which files,compiler flags)
+tidy = printf '%s\n' $(filter $(1),$(C_FILES)) | xargs -r -P "$$(nproc)" -I{} \
+	$(VENV)/bin/clang-tidy --quiet {} -- -w -isystem pyacl_sim/_built/toolkit/include $(2)
 
 .PHONY: build demo test bench lint docs clean
 
@@ -31,7 +35,9 @@ lint: build $(VENV)/has-lint
 	$(VENV)/bin/ruff format --check
 	@echo clang-format; $(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
 	$(VENV)/bin/mypy
-	$(VENV)/bin/python -m tools.tidy build
+	@echo clang-tidy; $(call tidy,%.c,-std=gnu17 -D_GNU_SOURCE -Icsrc -isystem build/generated/csrc \
+		-isystem build/generated/api -isystem "$$($(VENV)/bin/python -c "$(PYTHON_INCLUDE)")")
+	@$(call tidy,%.cpp,-std=c++17)
 
 docs:
 	$(PYTHON) -m tools.codegen.support > docs/supported.md
