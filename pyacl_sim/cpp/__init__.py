@@ -1,0 +1,87 @@
+"""The parts of C++'s meaning that plain Python and NumPy lack. Ports written by `pyacl-sim port` import them.
+
+docs/porting.md says which idiom needs which name. Importing this module does not load the simulator.
+"""
+
+from pyacl_sim.cpp._lifetime import Scope, destroy, goto, label, shared_ptr, unique_ptr
+from pyacl_sim.cpp._memory import (
+    Ref,
+    address,
+    advance,
+    copy,
+    deref,
+    free,
+    malloc,
+    memcmp,
+    memcpy,
+    memset,
+    sizeof,
+    store,
+    view,
+    void_p,
+)
+from pyacl_sim.cpp._numbers import div, fdiv, int8, int16, int32, int64, libm, rem, uint8, uint16, uint32, uint64
+from pyacl_sim.cpp._output import c_str, cerr, cout, fprintf, manipulator, ostream, printf, snprintf, strprintf
+from pyacl_sim.cpp._random import (
+    mt19937,
+    normal_distribution,
+    rand,
+    srand,
+    uniform_int_distribution,
+    uniform_real_distribution,
+)
+from pyacl_sim.cpp._vectors import padded, push_back, resize, splice
+
+__all__ = [
+    "Ref",
+    "Scope",
+    "address",
+    "advance",
+    "c_str",
+    "cerr",
+    "copy",
+    "cout",
+    "deref",
+    "destroy",
+    "div",
+    "fdiv",
+    "fprintf",
+    "free",
+    "goto",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "label",
+    "libm",
+    "malloc",
+    "manipulator",
+    "memcmp",
+    "memcpy",
+    "memset",
+    "mt19937",
+    "normal_distribution",
+    "ostream",
+    "padded",
+    "printf",
+    "push_back",
+    "rand",
+    "rem",
+    "resize",
+    "shared_ptr",
+    "sizeof",
+    "snprintf",
+    "splice",
+    "srand",
+    "store",
+    "strprintf",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+    "uniform_int_distribution",
+    "uniform_real_distribution",
+    "unique_ptr",
+    "view",
+    "void_p",
+]
