@@ -1,5 +1,6 @@
 # The layout that programs expect of the vendor's toolkit.
 install(DIRECTORY include/ ${GENERATED}/include/ DESTINATION ${TOOLKIT_DIR}/include)
+install(FILES docs/rules.md DESTINATION ${TOOLKIT_DIR}/share/doc) # `pyacl-sim explain` reads it.
 install(TARGETS ascendcl LIBRARY DESTINATION ${TOOLKIT_DIR}/lib64)
 
 # A wheel cannot hold symbolic links, and a copy would have a state of its own. So the other names are ELF filters:

@@ -1,0 +1,93 @@
+"""The command `pyacl-sim`.
+
+A subcommand is a module of this package with `configure(parser)` and `execute(options) -> int`. Only the chosen one is
+imported, so that `run` pays for nothing that it does not use.
+"""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from pyacl_sim._cli.errors import EXIT_TROUBLE, CommandError, say
+
+COMMANDS = {
+    "run": "run a Python, C or C++ program on the simulator and report what the checker finds",
+    "env": "print the shell variables with which ordinary builds find the simulator",
+    "sweep": "make each call of a program fail in turn, and list the failures that it mishandles",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        return _die_of(signal.SIGPIPE)
+    except KeyboardInterrupt:
+        return _die_of(signal.SIGINT)
+    except CommandError as error:
+        say(str(error))
+    except OSError as error:
+        say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    else:
+        return status
+    return EXIT_TROUBLE
+
+
+def _dispatch(words: list[str]) -> int:
+    if not words or words[0] not in COMMANDS:
+        overview = _overview()
+        if overview.parse_args(words[:1]).version:
+            from importlib.metadata import version
+
+            print("pyacl-sim", version("pyacl-sim"))
+        else:
+            overview.print_help()
+        return 0
+
+    name, *words = words
+    command = importlib.import_module(f"{__name__}.{name}")
+    summary = COMMANDS[name]
+    parser = argparse.ArgumentParser(
+        f"pyacl-sim {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+    )
+    command.configure(parser)
+    status: int = command.execute(_parse(parser, words))
+    return status
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "pyacl-sim",
+        description="Runs and checks programs for Ascend's ACL host API on any CPU.",
+        epilog="`pyacl-sim COMMAND --help` describes a command.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """A command whose parser has a default for `arguments` gets there whatever follows `--`, untouched."""
+    if parser.get_default("arguments") is None:
+        return parser.parse_args(words)
+    split = words.index("--") if "--" in words else len(words)
+    options, unknown = parser.parse_known_args(words[:split])
+    if unknown:
+        raise CommandError(
+            f"{unknown[0]} is not an option of `{parser.prog}`; the program's own arguments go after `--`"
+        )
+    options.arguments = words[split + 1 :]
+    return options
+
+
+def _die_of(number: signal.Signals) -> int:
+    """A shell stops its loop or pipeline only for a command that the signal itself has ended."""
+    signal.signal(number, signal.SIG_DFL)
+    os.kill(os.getpid(), number)
+    return 128 + number

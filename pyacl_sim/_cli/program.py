@@ -1,0 +1,60 @@
+"""From the PROGRAM that a user names to a command line."""
+
+import argparse
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from pyacl_sim._cli.errors import CommandError
+
+C_SUFFIXES = {".c"}
+CPP_SUFFIXES = {".cpp", ".cc", ".cxx", ".c++"}
+
+
+def add_build_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("compiling", "CC, CXX, CFLAGS, CXXFLAGS and LDFLAGS are honoured too.")
+    group.add_argument("-I", dest="includes", metavar="DIR", action="append", default=[], help="search DIR for headers")
+    group.add_argument("-D", dest="defines", metavar="NAME[=VALUE]", action="append", default=[], help="define a macro")
+
+
+def add_program(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [OPTIONS] PROGRAM [-- ARGS]"
+    parser.add_argument("program", metavar="PROGRAM", nargs="?", help="a .py, .c or .cpp file, or an executable")
+    parser.set_defaults(arguments=[])
+    add_build_options(parser)
+
+
+def invocation(options: argparse.Namespace) -> list[str]:
+    """PROGRAM and its arguments. As with other launchers, PROGRAM itself may follow the `--`."""
+    words: list[str] = options.arguments if options.program is None else [options.program, *options.arguments]
+    if not words:
+        raise CommandError("name the program to run: a .py, .c or .cpp file, or an executable")
+    return words
+
+
+def command_for(words: Sequence[str], options: argparse.Namespace, scratch: Path) -> list[str]:
+    """Compiles the program if it needs that. The result may lie in `scratch`, so that folder must outlast the run."""
+    name, *arguments = words
+    path = Path(name)
+    suffix = path.suffix.lower()
+    if suffix in {".py", *C_SUFFIXES, *CPP_SUFFIXES}:
+        if not path.is_file():
+            raise CommandError(f"{name}: no such file")
+        if suffix == ".py":
+            return [sys.executable, str(path.absolute()) if name.startswith("-") else name, *arguments]
+        from pyacl_sim._cli import compiler
+
+        language = compiler.C if path.suffix in C_SUFFIXES else compiler.CPP
+        return [str(compiler.build(path, language, options.includes, options.defines, scratch)), *arguments]
+
+    if path.is_file() and os.access(path, os.X_OK):
+        return [str(path.absolute()), *arguments]
+    if found := shutil.which(name):
+        return [found, *arguments]
+    if path.is_dir():
+        raise CommandError(f"{name} is a folder; name a .py, .c or .cpp file, or an executable")
+    if path.exists():
+        raise CommandError(f"{name} is not a .py, .c or .cpp file, and is not executable; if it should be, chmod +x it")
+    raise CommandError(f"{name}: no such file, and no such command on the PATH")

@@ -1,0 +1,96 @@
+"""`pyacl-sim run`: build, run, gather the findings of every process, and report."""
+
+import argparse
+import os
+import signal
+import tempfile
+from pathlib import Path
+
+from pyacl_sim import _report
+from pyacl_sim._cli import process, program, settings
+from pyacl_sim._cli.errors import EXIT_FINDINGS, EXIT_TROUBLE, CommandError, say
+from pyacl_sim._report import Finding, text
+
+UNCAUGHT_EXCEPTION = 1
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    program.add_program(parser)
+    settings.add_options(parser)
+    group = parser.add_argument_group("results")
+    group.add_argument("--report", metavar="FILE", type=Path, help="write the findings as JSON")
+    group.add_argument("--sarif", metavar="FILE", type=Path, help="write the findings as SARIF 2.1.0")
+    parser.epilog = (
+        f"The exit status is the program's own if that is not 0, else {EXIT_FINDINGS} if the checker found an error, "
+        f"else 0. It is {EXIT_TROUBLE} if the program could not be built or started."
+    )
+
+
+def execute(options: argparse.Namespace) -> int:
+    words = program.invocation(options)
+    environment = settings.environment(options)
+    reports = [path for path in (options.report, _report.requested_path()) if path]
+    with tempfile.TemporaryDirectory(prefix="pyacl-sim-", ignore_cleanup_errors=True) as scratch:
+        command = program.command_for(words, options, Path(scratch))
+        _reserve([options.report, options.sarif], [words[0], environment.get("PYACL_SIM_SUPPRESSIONS")])
+        folder = Path(scratch, "findings")
+        folder.mkdir()
+        ending = process.run(command, {**environment, **_report.collecting_in(folder)})
+        findings, problems = _report.gather(folder)
+
+    # The files come first: standard error may be a closed pipe or a terminal that has hung up.
+    strict = settings.is_on(environment, "STRICT", default=False)
+    problems += _write_results(findings, reports, options.sarif, strict)
+    text.show(findings, strict)
+    for problem in problems:
+        say(problem)
+    if ending.interrupted:
+        raise KeyboardInterrupt
+    _explain_ending(words[0], ending)
+
+    if ending.status != 0:
+        return ending.status
+    if any(strict or finding["severity"] == "error" for finding in findings):
+        return EXIT_FINDINGS
+    return EXIT_TROUBLE if problems else 0
+
+
+def _reserve(outputs: list[Path | None], inputs: list[str | None]) -> None:
+    """Finds out before a long run, not after it, that its results cannot be written."""
+    taken = {os.path.realpath(name) for name in inputs if name}
+    for path in filter(None, outputs):
+        if os.path.realpath(path) in taken:
+            raise CommandError(f"{path} is already used by this run; choose another file for its results")
+        taken.add(os.path.realpath(path))
+    for path in filter(None, outputs):
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.is_fifo():  # Its reader would take the close for the end.
+                path.write_bytes(b"")
+        except OSError as error:
+            raise CommandError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _write_results(findings: list[Finding], reports: list[Path], sarif_path: Path | None, strict: bool) -> list[str]:
+    documents = {path: _report.document(findings) for path in reports}
+    if sarif_path:
+        from pyacl_sim._report import sarif
+
+        documents[sarif_path] = sarif.document(findings, strict)
+    problems = []
+    for path, document in documents.items():
+        try:
+            _report.write(path, document)
+        except OSError as error:
+            problems.append(f"{path} could not be written in full: {error.strerror}")
+    return problems
+
+
+def _explain_ending(name: str, ending: process.Ending) -> None:
+    if ending.returncode < 0 and -ending.returncode != signal.SIGPIPE:
+        say(f"{name} was killed by {process.describe_signal(-ending.returncode)}")
+    elif ending.returncode == UNCAUGHT_EXCEPTION and name.lower().endswith(".py"):
+        from pyacl_sim._cli import missing
+
+        if message := missing.in_python(Path(name)):
+            say(message)

@@ -1,0 +1,77 @@
+"""Which frames of a stack are the user's, and what their source says."""
+
+import functools
+import os
+import sys
+from pathlib import Path
+
+from pyacl_sim import _toolkit
+from pyacl_sim._report import Frame
+
+STATEMENT_LINES = 3
+
+
+def own_frames(stack: list[Frame]) -> list[Frame]:
+    """The frames that the user can edit, innermost first; failing that, the best that there are."""
+    with_source = [frame for frame in stack if frame.get("file")]
+    return [frame for frame in with_source if not _is_foreign(frame["file"] or "")] or with_source or stack
+
+
+def _is_foreign(file: str) -> bool:
+    path = Path(os.path.normpath(file))
+    folders = (
+        _toolkit.home(),
+        Path(os.__file__).parent,
+        Path(sys.prefix, "bin"),
+        Path("/usr/include"),
+        Path("/usr/lib"),
+    )
+    return not path.is_absolute() or "site-packages" in path.parts or any(map(path.is_relative_to, folders))
+
+
+def short_path(file: str) -> str:
+    """Relative to the current folder, if it lies there."""
+    path = Path(os.path.normpath(file))
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def place(frame: Frame) -> str:
+    if file := frame.get("file"):
+        where = f"{short_path(file)}:{frame.get('line')}"
+    else:
+        offset = frame.get("offset", 0)
+        where = f"{Path(frame.get('module') or '?').name}+{hex(offset) if isinstance(offset, int) else offset}"
+    function = frame.get("function")
+    if not function or function == "<module>":
+        return where
+    return f"{where} in {_without_parameters(function)}"
+
+
+def _without_parameters(function: str) -> str:
+    name = function.replace("(anonymous namespace)::", "")
+    return name.partition("(")[0] or name
+
+
+def statement(frame: Frame) -> list[tuple[int, str]]:
+    """The frame's line with its number, and the next few if a bracket is still open."""
+    first = frame.get("line") or 0
+    if first < 1:
+        return []
+    lines, depth = [], 0
+    for number, line in enumerate(_lines_of(frame.get("file") or "")[first - 1 : first - 1 + STATEMENT_LINES], first):
+        lines.append((number, line.rstrip().expandtabs(4)))
+        depth += line.count("(") - line.count(")")
+        if depth <= 0:
+            break
+    return lines
+
+
+@functools.lru_cache(maxsize=16)
+def _lines_of(file: str) -> list[str]:
+    try:
+        if not Path(file).is_file():  # Reading a pipe or a terminal would block.
+            return []
+        with Path(file).open(encoding="utf-8-sig", errors="replace") as source:
+            return list(source)
+    except OSError:
+        return []
