@@ -23,6 +23,7 @@ build: build/CMakeCache.txt
 demo: build
 	@for sample in gaussian_sort cummax nonzero cdist; do \
 		echo "== samples/$$sample.py"; $(VENV)/bin/pyacl-sim run samples/$$sample.py || exit; done
+	@echo "== samples/splatting.py"; $(VENV)/bin/pyacl-sim run samples/splatting.py -- build/splatting.png
 
 test: build $(VENV)/has-test
 	$(VENV)/bin/python -m pytest --numprocesses auto $(ARGS)
