@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV := .venv
 PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
+CMAKE := $(VENV)/bin/python -m cmake
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 
 # The checkout itself is the installed package: `build` puts what it makes into pyacl_sim/_built.
@@ -16,9 +17,9 @@ tidy = printf '%s\n' $(filter $(1),$(C_FILES)) | xargs -r -P "$$(nproc)" -I{} \
 
 .PHONY: build demo test bench lint docs clean
 
-build: build/CMakeCache.txt
-	@$(VENV)/bin/cmake --build build
-	@$(VENV)/bin/cmake --install build --prefix "$(CURDIR)" > /dev/null
+build: build/build.ninja
+	@$(CMAKE) --build build
+	@$(CMAKE) --install build --prefix "$(CURDIR)" > /dev/null
 
 demo: build
 	@for sample in gaussian_sort cummax nonzero cdist; do \
@@ -50,9 +51,7 @@ $(VENV)/bin/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/has-package: pyproject.toml | $(VENV)/bin/python
-	$(PIP) install scikit-build-core cffi
-	$(foreach tool,cmake ninja,test -e $(VENV)/bin/$(tool) || \
-		{ found=$$(command -v $(tool)) && ln -s "$$found" $(VENV)/bin; } || $(PIP) install $(tool);)
+	$(PIP) install scikit-build-core cffi 'cmake>=3.20' ninja
 	$(INSTALL) .
 	@touch $@
 
@@ -60,5 +59,5 @@ $(VENV)/has-%: $(VENV)/has-package
 	$(INSTALL) '.[$*]'
 	@touch $@
 
-build/CMakeCache.txt: | $(VENV)/has-package
-	$(VENV)/bin/cmake -B build -G Ninja -DPython_EXECUTABLE="$(CURDIR)/$(VENV)/bin/python" $(CMAKE_ARGS)
+build/build.ninja: | $(VENV)/has-package
+	$(CMAKE) -B build -G Ninja -DPython_EXECUTABLE="$(CURDIR)/$(VENV)/bin/python" $(CMAKE_ARGS)
