@@ -20,6 +20,7 @@ tidy = printf '%s\n' $(filter $(1),$(C_FILES)) | xargs -r -P "$$(nproc)" -I{} \
 build: build/build.ninja
 	@$(CMAKE) --build build
 	@$(CMAKE) --install build --prefix "$(CURDIR)" > /dev/null
+	@$(VENV)/bin/python -m compileall -q pyacl_sim/_built
 
 demo: build
 	@for sample in gaussian_sort cummax nonzero cdist; do \

@@ -33,4 +33,4 @@ add_custom_command(
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Generating the entry points and the facade"
     VERBATIM)
-add_custom_target(codegen DEPENDS ${GENERATED}/codegen.stamp)
+add_custom_target(generated_api DEPENDS ${GENERATED}/codegen.stamp)

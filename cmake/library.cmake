@@ -21,7 +21,7 @@ set(entry_points ${GENERATED_API}/runtime_entries.c ${GENERATED_API}/operators_e
 set_source_files_properties(${entry_points} PROPERTIES COMPILE_OPTIONS -O1) # many functions, and nothing to gain
 
 add_library(ascendcl SHARED ${sources} ${entry_points})
-add_dependencies(ascendcl codegen)
+add_dependencies(ascendcl generated_api)
 target_compile_options(ascendcl PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(ascendcl PRIVATE library_options Threads::Threads m ${CMAKE_DL_LIBS})
 # The unwinder is linked in, so that only libc is needed. The library's threads and fault handler outlive a dlclose.
@@ -44,7 +44,7 @@ endif()
 if(simd_sources)
     foreach(isa ${instruction_sets})
         add_library(simd_${isa} OBJECT ${simd_sources})
-        add_dependencies(simd_${isa} codegen)
+        add_dependencies(simd_${isa} generated_api)
         target_compile_definitions(simd_${isa} PRIVATE SIMD_ISA=${isa})
         target_compile_options(simd_${isa} PRIVATE ${${isa}_flags})
         target_link_libraries(simd_${isa} PRIVATE library_options)

@@ -6,7 +6,7 @@ install(TARGETS ascendcl LIBRARY DESTINATION ${TOOLKIT_DIR}/lib64)
 # A wheel cannot hold symbolic links, and a copy would have a state of its own. So the other names are ELF filters:
 # the linker finds every symbol in them, and the loader takes each from libascendcl.so.
 add_library(filter_symbols OBJECT ${GENERATED_API}/filter_symbols.c)
-add_dependencies(filter_symbols codegen)
+add_dependencies(filter_symbols generated_api)
 set_target_properties(filter_symbols PROPERTIES C_VISIBILITY_PRESET default)
 target_compile_options(filter_symbols PRIVATE -O0 -fno-asynchronous-unwind-tables)
 
