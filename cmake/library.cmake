@@ -7,7 +7,7 @@ target_include_directories(library_options INTERFACE
 target_compile_definitions(library_options INTERFACE _GNU_SOURCE)
 target_compile_options(library_options INTERFACE
     -ffp-contract=off # results must not depend on the instruction set
-    -fno-math-errno
+    -fno-math-errno -fno-trapping-math
     -fasynchronous-unwind-tables # call sites are found by unwinding through the library
     -Wall -Wextra -Wshadow -Wmissing-prototypes -Werror=implicit-function-declaration
     -Wno-unused-parameter -Wno-missing-field-initializers -Wno-psabi
@@ -19,10 +19,10 @@ list(FILTER sources EXCLUDE REGEX "\\.simd\\.c$")
 list(FILTER simd_sources INCLUDE REGEX "\\.simd\\.c$")
 set(entry_points ${GENERATED_API}/runtime_entries.c ${GENERATED_API}/operators_entries.c)
 set_source_files_properties(${entry_points} PROPERTIES COMPILE_OPTIONS -O1) # many functions, and nothing to gain
+set_source_files_properties(${OPERATOR_SOURCES} PROPERTIES COMPILE_OPTIONS -fwrapv) # integers wrap, as on a card
 
 add_library(ascendcl SHARED ${sources} ${entry_points})
 add_dependencies(ascendcl generated_api)
-target_compile_options(ascendcl PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(ascendcl PRIVATE library_options Threads::Threads m ${CMAKE_DL_LIBS})
 # The unwinder is linked in, so that only libc is needed. The library's threads and fault handler outlive a dlclose.
 target_link_options(ascendcl PRIVATE -static-libgcc LINKER:-z,nodelete)

@@ -27,4 +27,5 @@ add_extension(bridge pyacl_sim/_bridge/bridge.c)
 target_compile_options(bridge PRIVATE -Wall -Wextra -Wno-unused-parameter)
 
 install(DIRECTORY ${GENERATED_API}/python/ DESTINATION ${PACKAGE_DIR})
+install(FILES ${GENERATED}/operators.json DESTINATION ${PACKAGE_DIR} OPTIONAL)
 install(FILES pyacl_sim/_bridge/bridge.pyi DESTINATION ${PACKAGE_DIR})
