@@ -36,6 +36,12 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 // Before a short loop of constant length, so that the arrays that it indexes can live in registers.
 #define UNROLLED _Pragma("GCC unroll 32")
+// Before a loop whose rounds are independent, so that it is vectorised whole and without tests for overlap.
+#ifdef __clang__
+#define VECTORISED _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define VECTORISED _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#endif
 
 enum { LANES = VECTOR_BYTES / 4, LANES64 = VECTOR_BYTES / 8 };
 
@@ -56,6 +62,12 @@ typedef VECTOR_OF(uint8_t, VECTOR_BYTES) VecU8;
 // Lane by lane `mask ? yes : no`, for vectors of any type. It evaluates the mask twice.
 #define VEC_SELECT(mask, yes, no)                                                                                      \
     ((__typeof__(yes))(((mask) & (__typeof__(mask))(yes)) | (~(mask) & (__typeof__(mask))(no))))
+// Picks LANES lanes by constant indices from two vectors of 32-bit numbers, laid end to end.
+#ifdef __clang__
+#define VEC_SHUFFLE(first, second, ...) __builtin_shufflevector(first, second, __VA_ARGS__)
+#else
+#define VEC_SHUFFLE(first, second, ...) __builtin_shuffle(first, second, (VecI32){__VA_ARGS__})
+#endif
 
 ALWAYS_INLINE VecF32 vec_splat(float value)
 {
@@ -123,6 +135,22 @@ ALWAYS_INLINE unsigned vec_mask_bits(VecI32 mask)
 #else
     VecI32 bits = mask & (1 << vec_iota());
     return (unsigned)((bits[0] | bits[1]) | (bits[2] | bits[3]));
+#endif
+}
+
+// Bit i is byte i of the mask, which is 0 or 0xff.
+ALWAYS_INLINE uint64_t vec_byte_mask_bits(VecU8 mask)
+{
+#if VECTOR_BYTES == 64
+    return _mm512_movepi8_mask((__m512i)mask);
+#elif VECTOR_BYTES == 32
+    return (uint32_t)_mm256_movemask_epi8((__m256i)mask);
+#elif defined(X86)
+    return (uint32_t)_mm_movemask_epi8((__m128i)mask);
+#else
+    // Each byte keeps its own bit, and the product sums a word's bytes into its highest.
+    VecU64 bits = (VecU64)mask & 0x8040201008040201U;
+    return (bits[0] * 0x0101010101010101U >> 56) | (bits[1] * 0x0101010101010101U >> 56) << 8;
 #endif
 }
 
@@ -240,20 +268,19 @@ ALWAYS_INLINE float vec_sum(VecF32 x)
     return lanes[0];
 }
 
-// A store that bypasses the caches, for outputs too large to stay in them. `address` is aligned to VECTOR_BYTES, and
-// the block ends with vec_stream_fence.
-ALWAYS_INLINE void vec_stream(void *address, VecF32 value)
+// Stores 2 * LANES numbers: even[0], odd[0], even[1], odd[1], ...
+ALWAYS_INLINE void vec_store_interleaved(void *address, VecI32 even, VecI32 odd)
 {
-#if defined(X86) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-    X86(stream_ps)(address, value);
+#if VECTOR_BYTES == 64
+    VecI32 low = VEC_SHUFFLE(even, odd, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    VecI32 high = VEC_SHUFFLE(even, odd, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+#elif VECTOR_BYTES == 32
+    VecI32 low = VEC_SHUFFLE(even, odd, 0, 8, 1, 9, 2, 10, 3, 11);
+    VecI32 high = VEC_SHUFFLE(even, odd, 4, 12, 5, 13, 6, 14, 7, 15);
 #else
-    vec_store(address, value);
+    VecI32 low = VEC_SHUFFLE(even, odd, 0, 4, 1, 5);
+    VecI32 high = VEC_SHUFFLE(even, odd, 2, 6, 3, 7);
 #endif
-}
-
-ALWAYS_INLINE void vec_stream_fence(void)
-{
-#ifdef X86
-    _mm_sfence();
-#endif
+    UNALIGNED(VecI32, address) = low;
+    UNALIGNED(VecI32, (char *)address + VECTOR_BYTES) = high;
 }
