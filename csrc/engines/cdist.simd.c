@@ -26,6 +26,7 @@ typedef enum Metric {
 typedef struct Buffers {
     float panels[CDIST_BLOCK_COLUMNS * STRETCH]; // [tile][feature][TILE_COLUMNS]
     float points[TILE_ROWS][STRETCH];
+    VecF32 terms[STRETCH * TILE_VECTORS];
     float totals[CDIST_BLOCK_ROWS][CDIST_BLOCK_COLUMNS]; // of the stretches so far
 } Buffers;
 
@@ -38,6 +39,7 @@ typedef struct Block {
     const char *x1; // the block's first point
     const char *x2;
     char *out;
+    int64_t out_row_bytes;
     int64_t rows;
     int64_t columns;
     int64_t first_feature; // of the present stretch
@@ -80,12 +82,12 @@ ALWAYS_INLINE VecF32 accumulate(Metric metric, VecF32 sum, VecF32 a, VecF32 b)
     switch (metric) {
     case METRIC_HAMMING:
         return sum + vec_min(vec_splat(1), vec_abs(a - b) * 0x1p100F * 0x1p100F);
-    case METRIC_MANHATTAN: // subtracting in the multipliers leaves the adders free
-        return sum + vec_abs(vec_fma(b, vec_splat(-1), a));
+    case METRIC_MANHATTAN:
+        return sum + vec_abs(a - b);
     case METRIC_EUCLIDEAN:
         return vec_fma(a - b, a - b, sum);
     default:
-        return vec_max(vec_abs(vec_fma(b, vec_splat(-1), a)), sum);
+        return vec_max(vec_abs(a - b), sum);
     }
 }
 
@@ -113,33 +115,46 @@ ALWAYS_INLINE void sum_tile(Metric metric, const Block *block, const float *pane
     }
 }
 
-ALWAYS_INLINE VecF32 power(Metric metric, VecF32 base, float p)
-{
-    if (metric == METRIC_POWER) {
-        return vec_exp2(p * vec_log2(base)); // the root at the end shrinks the error that p magnifies
-    }
-    VecF32 product = base * base * base;
-    for (int factors = (int)p; factors > 3; factors--) {
-        product *= base;
-    }
-    return product;
-}
-
-// A power takes too many registers, and too long, for a whole tile to be worth keeping in them.
-ALWAYS_INLINE void sum_tile_of_powers(Metric metric, const Block *block, const float *panel, int64_t rows, Tile *tile)
+// A power is a long chain of dependent steps. Short loops over a row's terms let the CPU overlap many such chains.
+static void sum_row_of_powers(const Block *block, const float *point, const float *panel, VecF32 *sums)
 {
     float p = block->cdist->p;
-    for (int64_t row = 0; row < rows; row++) {
-        VecF32 sums[TILE_VECTORS] = {0};
-        for (int64_t feature = 0; feature < block->features; feature++) {
-            UNROLLED
-            for (int64_t v = 0; v < TILE_VECTORS; v++) {
-                VecF32 others = vec_load(panel + feature * TILE_COLUMNS + v * LANES);
-                sums[v] += power(metric, vec_abs(block->buffers->points[row][feature] - others), p);
-            }
-        }
-        memcpy(tile->sums[row], sums, sizeof(sums));
+    int64_t count = block->features * TILE_VECTORS;
+    VecF32 *terms = block->buffers->terms;
+    for (int64_t i = 0; i < count; i++) {
+        terms[i] = p * vec_log2(vec_abs(point[i / TILE_VECTORS] - vec_load(panel + i * LANES)));
     }
+    VecF32 totals[TILE_VECTORS] = {0};
+    for (int64_t i = 0; i < count; i += TILE_VECTORS) {
+        UNROLLED
+        for (int v = 0; v < TILE_VECTORS; v++) {
+            totals[v] += vec_exp2(terms[i + v]); // the root at the end shrinks the error that p magnifies
+        }
+    }
+    memcpy(sums, totals, sizeof(totals));
+}
+
+static void sum_row_of_whole_powers(const Block *block, const float *point, const float *panel, VecF32 *sums)
+{
+    int p = (int)block->cdist->p;
+    VecF32 totals[TILE_VECTORS] = {0};
+    for (int64_t feature = 0; feature < block->features; feature++, panel += TILE_COLUMNS) {
+        UNROLLED
+        for (int64_t v = 0; v < TILE_VECTORS; v++) {
+            VecF32 base = vec_abs(point[feature] - vec_load(panel + v * LANES));
+            VecF32 product = base * base;
+            for (int factors = 3; factors < p; factors++) {
+                product *= base;
+            }
+            totals[v] += product * base;
+        }
+    }
+    memcpy(sums, totals, sizeof(totals));
+}
+
+ALWAYS_INLINE char *output_at(const Block *block, int64_t row, int64_t column)
+{
+    return block->out + row * block->out_row_bytes + column * block->element_bytes;
 }
 
 static void store_some(const Block *block, char *out, const VecF32 *distances, int64_t count)
@@ -164,7 +179,7 @@ ALWAYS_INLINE void finish_row(Metric metric, const Block *block, int64_t row, in
         memcpy(totals, sums, TILE_COLUMNS * sizeof(float));
         return;
     }
-    char *out = block->out + (row * cdist->x2.rows + column) * block->element_bytes;
+    char *out = output_at(block, row, column);
     bool direct = cdist->dtype == ACL_FLOAT && column + TILE_COLUMNS <= block->columns;
     for (int64_t v = 0; v < TILE_VECTORS; v++) {
         VecF32 distances = sums[v];
@@ -191,8 +206,14 @@ ALWAYS_INLINE void run_stretch(Metric metric, const Block *shared)
         for (int64_t column = 0; column < block.columns; column += TILE_COLUMNS) {
             const float *panel = block.buffers->panels + column * block.features;
             Tile tile;
+            for (int64_t i = 0; i < rows; i++) {
+                __builtin_prefetch(output_at(&block, row + i, column), 1);
+            }
             if (metric >= METRIC_WHOLE_POWER) {
-                sum_tile_of_powers(metric, &block, panel, rows, &tile);
+                for (int64_t i = 0; i < rows; i++) {
+                    (metric == METRIC_POWER ? sum_row_of_powers : sum_row_of_whole_powers)(
+                        shared, block.buffers->points[i], panel, tile.sums[i]);
+                }
             } else {
                 sum_tile(metric, &block, panel, &tile);
             }
@@ -256,6 +277,7 @@ void SIMD_NAME(cdist_blocks)(int64_t begin, int64_t end, void *arguments)
             .rows = MIN(blocks->block_rows, cdist->x1.rows - row),
             .columns = MIN(CDIST_BLOCK_COLUMNS, cdist->x2.rows - column),
         };
+        block.out_row_bytes = cdist->x2.rows * block.element_bytes;
         block.x1 = first_point(&block, &cdist->x1, batch, row);
         block.x2 = first_point(&block, &cdist->x2, batch, column);
         block.out =

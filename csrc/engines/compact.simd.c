@@ -3,7 +3,7 @@
 
 #include "base/streaming.h"
 
-enum { LIST_CAPACITY = 256 };
+enum { LIST_CAPACITY = 512 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define MARK_ZEROS(Type)                                                                                               \
@@ -67,7 +67,6 @@ ALWAYS_INLINE void count_block(const CompactCount *count, int64_t block, int64_t
 
 void SIMD_NAME(compact_count_block)(int64_t block, int64_t block_count, void *arguments)
 {
-    (void)block_count;
     const CompactCount *count = arguments;
     switch (count->dtype) { // a float's sign does not count
     case ACL_FLOAT16:
@@ -105,7 +104,8 @@ typedef struct Lister {
     int64_t slot; // in the output, of the list's first entry
     int64_t slot_end;
     int64_t count;
-    int64_t list[LIST_CAPACITY + WORD_BITS];
+    int64_t origin; // the element from which the list counts
+    uint16_t list[LIST_CAPACITY + WORD_BITS];
 } Lister;
 
 static void lister_start(Lister *lister, const Compaction *found, int64_t block)
@@ -118,40 +118,62 @@ static void lister_start(Lister *lister, const Compaction *found, int64_t block)
     lister->count = 0;
 }
 
-// Lists at least `batch` places, so that the number of bits seldom decides a branch. Those past the last mean nothing.
-ALWAYS_INLINE void list_bits(int64_t *list, uint64_t bits, int64_t element, int batch)
+// Both forms write a little past the last bit, so that the number of bits seldom decides a branch.
+ALWAYS_INLINE void list_few_bits(uint16_t *list, uint64_t bits, uint16_t offset)
 {
     do {
         UNROLLED
-        for (int i = 0; i < batch; i++, bits &= bits - 1) {
-            *list++ = element + __builtin_ctzll(bits | UINT64_C(1) << 63);
+        for (int i = 0; i < 2; i++, bits &= bits - 1) {
+            *list++ = offset + __builtin_ctzll(bits | UINT64_C(1) << 63);
         }
     } while (bits != 0);
 }
 
+ALWAYS_INLINE void list_many_bits(uint16_t *list, uint64_t bits, uint16_t offset)
+{
+    typedef VECTOR_OF(uint16_t, 4) Places;
+    static const Places places_of_nibble[16] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
+    };
+    static const uint8_t bits_in_nibble[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    Places first = VEC_SPLAT(Places, offset);
+    UNROLLED
+    for (int nibble = 0; nibble < WORD_BITS / 4; nibble++, bits >>= 4, first += 4) {
+        UNALIGNED(Places, list) = first + places_of_nibble[bits & 15];
+        list += bits_in_nibble[bits & 15];
+    }
+}
+
 static bool lister_next(Lister *lister)
 {
-    const char *word = word_of(lister->found, lister->element);
-    int64_t element = lister->element;
-    int64_t end = lister->element_end;
     lister->slot += lister->count;
-    bool dense = (lister->slot_end - lister->slot) * 16 > end - element;
+    lister->origin = lister->element;
+    const char *word = word_of(lister->found, lister->origin);
+    int64_t left = lister->element_end - lister->origin;
+    int64_t quota = lister->slot_end - lister->slot;
+    if (left <= 0 || quota == 0) {
+        return false;
+    }
+    bool dense = quota * 16 > left;
+    int64_t span = MIN(left, UINT16_MAX + 1);
+    int64_t offset = 0;
     int64_t count = 0;
-    for (; element < end && count < LIST_CAPACITY; element += WORD_BITS, word += sizeof(uint64_t)) {
+    for (; offset < span && count < LIST_CAPACITY; offset += WORD_BITS, word += sizeof(uint64_t)) {
         uint64_t bits = UNALIGNED(uint64_t, word);
-        if (end - element < WORD_BITS) {
-            bits &= (UINT64_C(1) << (end - element)) - 1;
+        if (span - offset < WORD_BITS) {
+            bits &= (UINT64_C(1) << (span - offset)) - 1;
         }
         if (dense) {
-            list_bits(lister->list + count, bits, element, 8);
+            list_many_bits(lister->list + count, bits, (uint16_t)offset);
         } else {
-            list_bits(lister->list + count, bits, element, 2);
+            list_few_bits(lister->list + count, bits, (uint16_t)offset);
         }
         count += __builtin_popcountll(bits);
     }
-    lister->element = element;
-    lister->count = MIN(count, lister->slot_end - lister->slot);
-    return lister->count > 0;
+    lister->element += offset;
+    lister->count = MIN(count, quota);
+    return true;
 }
 
 // Moves the leading coordinates on by the whole rows in `column`, and gives the elements that they hold.
@@ -180,11 +202,15 @@ ALWAYS_INLINE void write_coordinates(const CompactCoordinates *job, int64_t bloc
     Lister lister;
     for (lister_start(&lister, job->found, block); lister_next(&lister);) {
         char *out = job->out + lister.slot * slot_step;
+        int64_t origin = lister.origin;
         for (int64_t i = 0, count = lister.count; i < count; i++, out += slot_step) {
-            if (rank > 1 && lister.list[i] - row_start >= width) {
-                row_start += advance_rows(coordinates, job->shape, rank, lister.list[i] - row_start);
+            int64_t column = origin - row_start + lister.list[i];
+            if (rank > 1 && __builtin_expect(column >= width, false)) {
+                int64_t passed = advance_rows(coordinates, job->shape, rank, column);
+                row_start += passed;
+                column -= passed;
             }
-            coordinates[rank - 1] = lister.list[i] - row_start;
+            coordinates[rank - 1] = column;
             for (int axis = 0; axis < rank; axis++) {
                 if (stream) {
                     streaming_store_i64(out + axis * axis_step, coordinates[axis]);
@@ -227,9 +253,9 @@ void SIMD_NAME(compact_coordinates_block)(int64_t block, int64_t block_count, vo
 
 ALWAYS_INLINE void select_block(const CompactSelect *job, int64_t block, int64_t element_bytes)
 {
-    const char *values = job->values;
     Lister lister;
     for (lister_start(&lister, job->found, block); lister_next(&lister);) {
+        const char *values = job->values + lister.origin * element_bytes;
         char *out = job->out + lister.slot * element_bytes;
         for (int64_t i = 0, count = lister.count; i < count; i++) {
             memmove(out + i * element_bytes, values + lister.list[i] * element_bytes, element_bytes);
@@ -239,7 +265,6 @@ ALWAYS_INLINE void select_block(const CompactSelect *job, int64_t block, int64_t
 
 void SIMD_NAME(compact_select_block)(int64_t block, int64_t block_count, void *arguments)
 {
-    (void)block_count;
     const CompactSelect *job = arguments;
     switch (job->element_bytes) {
     case 1:

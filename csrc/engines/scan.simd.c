@@ -44,7 +44,7 @@ typedef void (*ScanLoop)(Tile *restrict tile, const Rows *rows);
 #define BEATS_MAX(value, best) (((value) >= (best)) | ((value) != (value)))
 #define BEATS_MIN(value, best) (((value) <= (best)) | ((value) != (value)))
 
-// NOLINTBEGIN(bugprone-macro-parentheses, misc-redundant-expression, bugprone-signed-char-misuse)
+// NOLINTBEGIN(bugprone-macro-parentheses, misc-redundant-expression)
 
 // Wide rows are vectorised across the columns. A single column is vectorised by looking ahead: new extremes soon
 // become rare, and a stretch without one is a fill.
@@ -161,7 +161,7 @@ DEFINE_FOLDS(uint64_t, u64, uint64_t, u64)
 DEFINE_FOLDS(float, f32, double, f64)
 DEFINE_FOLDS(double, f64, double, f64)
 
-// NOLINTEND(bugprone-macro-parentheses, misc-redundant-expression, bugprone-signed-char-misuse)
+// NOLINTEND(bugprone-macro-parentheses, misc-redundant-expression)
 
 typedef struct ScanType {
     int64_t bytes;
