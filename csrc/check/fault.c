@@ -56,7 +56,8 @@ static void pass_on(const Chain *chain, siginfo_t *info, void *context)
         passing.address = info->si_addr;
         passing.depth = passing.returns / FRUITLESS_RETURNS;
     }
-    const struct sigaction *next = passing.depth < chain->count ? &chain->displaced[chain->count - 1 - passing.depth] : NULL;
+    const struct sigaction *next =
+        passing.depth < chain->count ? &chain->displaced[chain->count - 1 - passing.depth] : NULL;
     if (next == NULL || !is_function(next)) {
         (void)signal(chain->signal, SIG_DFL);
         if (info->si_code <= 0) {

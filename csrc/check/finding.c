@@ -34,7 +34,7 @@ static const RuleInfo rules[] = {
 static HashTable raised_by_identity;
 static List raised_in_order;
 static uint64_t total, occasion;
-static bool failed;
+static bool failed, muted;
 static _Thread_local const Raised *latest;
 
 const RuleInfo *rule_info(Rule rule)
@@ -68,7 +68,7 @@ static Raised *find_or_add(const Finding *finding, const void *topic, const char
 
 void finding_raise_message(const Finding *finding, const void *topic, const char *message)
 {
-    if (!settings()->check) {
+    if (!settings()->check || muted) {
         return;
     }
     Raised *raised = find_or_add(finding, topic, message);
@@ -132,6 +132,11 @@ void findings_write_report(Text *report)
         }
     }
     text_format(report, REPORT_CLOSING);
+}
+
+void findings_mute(bool mute)
+{
+    muted = mute;
 }
 
 void findings_reset(void)

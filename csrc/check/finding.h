@@ -61,4 +61,6 @@ uint64_t findings_count(void);
 // Whether any finding of the process's life should fail it.
 bool findings_failed(void);
 void findings_write_report(Text *report);
+// While muted, findings are dropped.
+void findings_mute(bool mute);
 void findings_reset(void);

@@ -155,14 +155,23 @@ void *handle_resolve(Call *call, const HandleType *type, const char *parameter, 
         call_report(call, status, finding, "%s is given %p as %s, which was never the handle of any %s", call->name,
                     handle, parameter, type->noun);
     } else if (history.type != NULL && history.type != type) {
-        call_report(call, status, finding, "%s is given a handle of kind %s as %s, which must be of kind %s", call->name,
-                    history.type->noun, parameter, type->noun);
+        call_report(call, status, finding, "%s is given a handle of kind %s as %s, which must be of kind %s",
+                    call->name, history.type->noun, parameter, type->noun);
     } else {
         call_report(call, status, finding, "%s is given as %s the handle of a destroyed %s", call->name, parameter,
                     type->noun);
         handle_set_owned(handle); // One that a reset took is told of here, not again as a leak.
     }
     return NULL;
+}
+
+size_t handles_count(void)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < slot_count; i++) {
+        count += slots[i].state == SLOT_LIVE;
+    }
+    return count;
 }
 
 void handles_report_leaks(void)

@@ -33,5 +33,7 @@ void *handle_find(const HandleType *type, const void *handle);
 void *handle_resolve(Call *call, const HandleType *type, const char *parameter, const void *handle, aclError status);
 HandleHistory handle_history(const void *handle);
 
+// How many are live.
+size_t handles_count(void);
 void handles_report_leaks(void);
 void handles_reset(void);

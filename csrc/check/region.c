@@ -148,7 +148,8 @@ static uint64_t greatest_common_divisor(uint64_t a, uint64_t b)
 static void add_term(Search *search, uint64_t stride, uint64_t most)
 {
     struct Term previous = search->count > 0 ? search->terms[search->count - 1] : (struct Term){0};
-    struct Term term = {stride, most, previous.reach + stride * most, greatest_common_divisor(previous.divisor, stride)};
+    struct Term term = {stride, most, previous.reach + stride * most,
+                        greatest_common_divisor(previous.divisor, stride)};
     if (previous.stride == stride) {
         term.most += previous.most;
         search->count--;

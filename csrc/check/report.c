@@ -27,7 +27,8 @@ static const char *const severity_names[] = {[SEVERITY_WARNING] = "warning", [SE
 static void give_up(int error)
 {
     if (!file.broken) {
-        dprintf(STDERR_FILENO, "pyacl-sim: findings are missing from the report %s: %s\n", file.target, strerror(error));
+        dprintf(STDERR_FILENO, "pyacl-sim: findings are missing from the report %s: %s\n", file.target,
+                strerror(error));
     }
     file.broken = true;
 }

@@ -14,7 +14,8 @@ const Site *site_of_addresses(const uintptr_t *return_addresses, size_t depth)
     uint64_t hash = hash_bytes(0, return_addresses, bytes);
     for (HashLink *link = hash_table_chain(&sites, hash); link != NULL; link = link->next) {
         Site *site = (Site *)link;
-        if (link->hash == hash && site->depth == depth && memcmp(site->return_addresses, return_addresses, bytes) == 0) {
+        if (link->hash == hash && site->depth == depth &&
+            memcmp(site->return_addresses, return_addresses, bytes) == 0) {
             return site;
         }
     }

@@ -30,9 +30,8 @@ static HashTable symbols;
 
 static bool is_system_module(const char *path)
 {
-    static const char *const names[] = {"libc.so",     "libc-",       "libpthread", "libstdc++", "libc++",
-                                        "libgcc_s",    "ld-linux",    "libasan",    "libtsan",   "linux-vdso",
-                                        "libascendcl", "vgpreload_"};
+    static const char *const names[] = {"libc.so",  "libc-",   "libpthread", "libstdc++",  "libc++",      "libgcc_s",
+                                        "ld-linux", "libasan", "libtsan",    "linux-vdso", "libascendcl", "vgpreload_"};
     const char *name = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (strncmp(name, names[i], strlen(names[i])) == 0) {

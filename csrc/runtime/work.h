@@ -10,12 +10,13 @@
 
 #include "check/call.h"
 #include "check/region.h"
+#include "check/usage.h"
 
 typedef struct Stream Stream;
 typedef struct Work Work;
 
 typedef struct WorkType {
-    // Runs without the library's lock. One work runs at a time, so it may use the whole core pool.
+    // Runs without the library's lock. It may use the core pool.
     void (*run)(Work *work, void *arguments);
     // For sparse operands: tells work_touch which bytes the run just made did use. Called after `run`, only when the
     // checker needs to know.
@@ -23,13 +24,6 @@ typedef struct WorkType {
     // Frees what the arguments own, under the lock. May be NULL.
     void (*release)(void *arguments);
 } WorkType;
-
-typedef enum Usage {
-    USAGE_READ = 1,
-    USAGE_WRITE = 2,   // of every byte; with USAGE_READ, an update in place
-    USAGE_SPARSE = 4,  // with either: the data decides which bytes of the view are used
-    USAGE_SCRATCH = 8, // alone: a workspace, whose contents mean nothing before or after
-} Usage;
 
 typedef struct Operand {
     const char *name; // the parameter's; must be a literal
@@ -48,6 +42,9 @@ void *work_arguments(Work *work);
 void work_set_cost(Work *work, uint64_t cost);
 // What the next sync returns if the work faults; ACL_ERROR_RT_VECTOR_CORE_EXCEPTION unless set.
 void work_set_fault_status(Work *work, aclError status);
+
+// Makes the work fault in place of running, with no finding of its own.
+void work_doom(Work *work);
 
 // Declares the next operand, and gives the host address at which `run` finds the view's first element (its offset is
 // applied). If a card would fault on it (freed, host or null memory, a view far out of bounds), the finding is raised

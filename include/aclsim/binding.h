@@ -51,6 +51,9 @@ const char *aclsimGetCallFinding(void);
 /** Why the PYACL_SIM_ variables or the suppression file are not understood, or null if they are. */
 const char *aclsimGetSettingsProblem(void);
 
+/** How many handles, contexts and allocations are live, plus one if ACL is initialised. */
+uint64_t aclsimGetLiveCount(void);
+
 /** The name of a chip that can be simulated, or null past the last. */
 const char *aclsimGetSocNameAt(size_t index);
 

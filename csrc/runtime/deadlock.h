@@ -1,0 +1,7 @@
+// Explains why a wait can never end.
+#pragma once
+
+#include "runtime/stream.h"
+
+// Raises `deadlock` and fails the call. With no stream, the call waited for a callback to process.
+void deadlock_report(Call *call, Stream *stream, aclError status);

@@ -1,0 +1,41 @@
+// What a capture stores. Private to capture.c and replay.c.
+#pragma once
+
+#include <pthread.h>
+
+#include "check/handle.h"
+#include "runtime/capture.h"
+
+typedef struct Step {
+    size_t lane;
+    Task task;
+    aclrtEvent event; // for capture_event
+    size_t record;    // of a wait within the model: the step that it waits for
+} Step;
+
+// One stream of the capture. The first is the one that began it.
+typedef struct Lane {
+    Stream *stream; // the captured one at first; after the end, the model's own, and NULL for the first lane
+    size_t last_step;
+    bool joined;
+} Lane;
+
+struct Model {
+    aclmdlRI handle;
+    aclrtContext context;
+    Origin begun;
+    Link link; // among the captures that are going on
+    bool capturing, invalid;
+    aclmdlRICaptureMode mode;
+    pthread_t thread;
+    Step *steps;
+    size_t step_count, step_capacity;
+    Lane *lanes;
+    size_t lane_count;
+    Mark *last_replay;
+};
+
+extern const HandleType model_type;
+
+// Without closing its handle.
+void model_free(void *model);

@@ -1,0 +1,130 @@
+// Running and destroying captured models.
+#include "impl.h"
+#include "runtime/event.h"
+#include "runtime/model.h"
+#include "runtime/queue.h"
+#include "runtime/work_internal.h"
+
+enum { DESTROY_PATIENCE_MILLISECONDS = 10000 };
+
+static Model *resolve(Call *call, aclmdlRI modelRI)
+{
+    Model *model = CALL_REQUIRE(call, modelRI)
+                       ? handle_resolve(call, &model_type, "modelRI", modelRI, ACL_ERROR_RT_INVALID_HANDLE)
+                       : NULL;
+    const Context *context = model != NULL ? context_require(call) : NULL;
+    if (context == NULL) {
+        return NULL;
+    }
+    if (context->handle != model->context) {
+        call_report(call, ACL_ERROR_RT_MODEL_CONTEXT,
+                    (Finding){.rule = RULE_WRONG_CONTEXT, .related = {{"capture", model->begun}}},
+                    "%s is given a model that was captured in another context", call->name);
+    } else if (model->capturing) {
+        call_report(call, ACL_ERROR_RT_MODEL_CAPTURED, capture_finding(model),
+                    "%s is given a model that is still being captured", call->name);
+    }
+    return call->status == ACL_SUCCESS ? model : NULL;
+}
+
+static bool check_memory(Call *call, const Task *task)
+{
+    const Access *lost = NULL;
+    if (task->work == NULL || work_is_intact(task->work, &lost)) {
+        return true;
+    }
+    Finding finding = {.rule = RULE_CAPTURE_VIOLATION,
+                       .related = {{"captured", task->origin},
+                                   {"freed", lost->history->freed},
+                                   {"allocated", lost->history->allocated}},
+                       .fix = "keep all memory that a model uses, workspaces too, until aclmdlRIDestroy"};
+    call_report(call, ACL_SUCCESS, finding, "%s replays %s, whose %s has been released", call->name, task->origin.call,
+                lost->name);
+    return false;
+}
+
+// While a replay is being queued, each of its records keeps its mark in its step.
+static bool append_step(Call *call, Model *model, Step *step, Stream *stream)
+{
+    Task task = step->task;
+    if (step->event != NULL) {
+        return event_replay(call, step->event, stream, task.kind, task.origin);
+    }
+    if (task.kind == TASK_RECORD && (task.mark = step->task.mark = mark_create(call)) == NULL) {
+        return false;
+    }
+    if (task.kind == TASK_WAIT && task.signal == NULL) {
+        task.mark = model->steps[step->record].task.mark;
+    }
+    task.doomed = !check_memory(call, &task);
+    mark_share(task.mark);
+    signal_share(task.signal);
+    work_share(task.work);
+    return queue_append(call, stream, &task);
+}
+
+static void append_replay(Call *call, Model *model, Stream *stream)
+{
+    bool going = true;
+    for (size_t i = 1; going && i < model->lane_count; i++) {
+        if (model->lanes[i].stream == NULL) {
+            Stream *branch = stream_create(call, stream->context, STREAM_OF_MODEL);
+            going = branch != NULL;
+            model->lanes[i].stream = going ? stream_share(branch) : NULL;
+        }
+    }
+    for (Step *step = model->steps; going && step < model->steps + model->step_count; step++) {
+        going = append_step(call, model, step, step->lane == 0 ? stream : model->lanes[step->lane].stream);
+    }
+    for (size_t i = 0; i < model->step_count; i++) {
+        mark_release(model->steps[i].task.mark);
+        model->steps[i].task.mark = NULL;
+    }
+    Mark *end = going ? mark_create(call) : NULL;
+    if (end != NULL && queue_append(call, stream, &(Task){.kind = TASK_RECORD, .mark = end})) {
+        mark_release(model->last_replay);
+        model->last_replay = mark_share(end);
+    }
+}
+
+aclError impl_aclmdlRIExecuteAsync(Call *call, aclmdlRI modelRI, aclrtStream stream)
+{
+    Model *model = resolve(call, modelRI);
+    Stream *queue = model != NULL ? stream_resolve(call, stream) : NULL;
+    if (queue == NULL || stream_refuse_capture(call, queue)) {
+        return call->status;
+    }
+    append_replay(call, model, queue);
+    return queue_flush(call, queue);
+}
+
+aclError impl_aclmdlRIExecute(Call *call, aclmdlRI modelRI, int32_t timeout)
+{
+    (void)timeout;
+    if (resolve(call, modelRI) != NULL) {
+        call_refuse(call, ACL_ERROR_RT_PARAM_INVALID, "a captured model runs only through aclmdlRIExecuteAsync");
+    }
+    return call->status;
+}
+
+aclError impl_aclmdlRIDestroy(Call *call, aclmdlRI modelRI)
+{
+    Model *model = resolve(call, modelRI);
+    if (model != NULL && model->last_replay != NULL) {
+        if (!mark_wait(call, model->last_replay, DESTROY_PATIENCE_MILLISECONDS, ACL_ERROR_RT_MODEL_RUNNING)) {
+            return call->status;
+        }
+        model = resolve(call, modelRI);
+    }
+    if (model == NULL) {
+        return call->status;
+    }
+    handle_close(call, modelRI);
+    for (size_t i = 1; i < model->lane_count; i++) {
+        if (model->lanes[i].stream != NULL) {
+            stream_destroy(call, model->lanes[i].stream, STREAM_END_ORDERLY);
+        }
+    }
+    model_free(model);
+    return call->status;
+}

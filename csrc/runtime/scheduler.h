@@ -1,0 +1,29 @@
+// Decides when queued tasks run, and on which thread: cheap ones on whichever thread finds them ready, the others on
+// one background thread, which leads the core pool.
+#pragma once
+
+#include "runtime/stream.h"
+
+// A task has joined or left its stream.
+void scheduler_admit(const Task *task);
+void scheduler_dismiss(const Task *task);
+
+// These three may give up the lock.
+// Runs what the schedule wants run after a launch.
+void scheduler_advance(void);
+// Runs one cheap task, or else hands what is left to the background and gives false.
+bool scheduler_step(void);
+void scheduler_pump(void);
+
+// The host needs these tasks finished.
+void scheduler_demand(Stream *stream, uint64_t epoch);
+// Says whether that asked for anything new.
+bool scheduler_demand_all(void);
+// Has everything that is queued run shortly, even if the host never asks.
+void scheduler_hurry(void);
+// Whether a kernel or a copy is running or about to, or a timer will let something run.
+bool scheduler_is_active(void);
+// Changes whenever a task joins or leaves a stream.
+uint64_t scheduler_generation(void);
+int scheduler_thread_count(void);
+void scheduler_reset(void);
