@@ -15,8 +15,12 @@ ALWAYS_INLINE VecF32 vec_one_if(VecI32 mask)
 
 ALWAYS_INLINE VecF32 vec_floor(VecF32 x)
 {
+#if VECTOR_BYTES > 16
+    return X86(floor_ps)(x);
+#else
     VecF32 nearest = vec_round(x);
     return nearest - vec_one_if(nearest > x);
+#endif
 }
 
 ALWAYS_INLINE VecF32 vec_ceil(VecF32 x)

@@ -19,8 +19,8 @@ static inline VecAngle vec_reduce_huge_angle(VecF32 x, VecAngle angle)
 {
     for (int lane = 0; lane < LANES; lane++) {
         if (fabsf(x[lane]) > 0x1p20F) {
-            double sine = sin(x[lane]);
-            double cosine = cos(x[lane]);
+            double sine = sin((double)x[lane]);
+            double cosine = cos((double)x[lane]);
             bool odd = fabs(sine) > fabs(cosine);
             angle.rest[lane] = (float)atan(odd ? -cosine / sine : sine / cosine);
             angle.quarters[lane] = odd ? (sine > 0 ? 1 : 3) : (cosine > 0 ? 0 : 2);

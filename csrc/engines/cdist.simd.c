@@ -7,7 +7,7 @@
 #include "base/vector_math.h"
 
 enum {
-    TILE_ROWS = VECTOR_REGISTERS == 32 ? 8 : 4,
+    MAX_TILE_ROWS = 8,
     TILE_VECTORS = 2,
     TILE_COLUMNS = TILE_VECTORS * LANES,
     STRETCH = 256,
@@ -25,7 +25,7 @@ typedef enum Metric {
 
 typedef struct Buffers {
     float panels[CDIST_BLOCK_COLUMNS * STRETCH]; // [tile][feature][TILE_COLUMNS]
-    float points[TILE_ROWS][STRETCH];
+    float points[MAX_TILE_ROWS][STRETCH];
     VecF32 terms[STRETCH * TILE_VECTORS];
     float totals[CDIST_BLOCK_ROWS][CDIST_BLOCK_COLUMNS]; // of the stretches so far
 } Buffers;
@@ -47,8 +47,14 @@ typedef struct Block {
 } Block;
 
 typedef struct Tile {
-    VecF32 sums[TILE_ROWS][TILE_VECTORS];
+    VecF32 sums[MAX_TILE_ROWS][TILE_VECTORS];
 } Tile;
+
+// As many as leave the registers that the metric needs.
+ALWAYS_INLINE int tile_rows(Metric metric)
+{
+    return VECTOR_REGISTERS == 32 ? MAX_TILE_ROWS : metric == METRIC_EUCLIDEAN ? 6 : 4;
+}
 
 static void load_point(const Block *block, const char *points, int64_t index, float *out)
 {
@@ -93,12 +99,12 @@ ALWAYS_INLINE VecF32 accumulate(Metric metric, VecF32 sum, VecF32 a, VecF32 b)
 
 ALWAYS_INLINE void sum_tile(Metric metric, const Block *block, const float *panel, Tile *tile)
 {
-    VecF32 sums[TILE_ROWS][TILE_VECTORS] = {0};
+    VecF32 sums[MAX_TILE_ROWS][TILE_VECTORS] = {0};
     const Buffers *buffers = block->buffers;
     _Pragma("GCC unroll 2") for (int64_t feature = 0; feature < block->features; feature++, panel += TILE_COLUMNS)
     {
         UNROLLED
-        for (int row = 0; row < TILE_ROWS; row++) {
+        for (int row = 0; row < tile_rows(metric); row++) {
             UNROLLED
             for (int64_t v = 0; v < TILE_VECTORS; v++) {
                 sums[row][v] = accumulate(metric, sums[row][v], vec_splat(buffers->points[row][feature]),
@@ -107,7 +113,7 @@ ALWAYS_INLINE void sum_tile(Metric metric, const Block *block, const float *pane
         }
     }
     UNROLLED
-    for (int row = 0; row < TILE_ROWS; row++) {
+    for (int row = 0; row < tile_rows(metric); row++) {
         UNROLLED
         for (int v = 0; v < TILE_VECTORS; v++) {
             tile->sums[row][v] = sums[row][v];
@@ -198,9 +204,9 @@ ALWAYS_INLINE void finish_row(Metric metric, const Block *block, int64_t row, in
 ALWAYS_INLINE void run_stretch(Metric metric, const Block *shared)
 {
     const Block block = *shared;
-    for (int64_t row = 0; row < block.rows; row += TILE_ROWS) {
-        int64_t rows = MIN(TILE_ROWS, block.rows - row);
-        for (int64_t i = 0; i < TILE_ROWS && block.features > 0; i++) {
+    for (int64_t row = 0; row < block.rows; row += tile_rows(metric)) {
+        int64_t rows = MIN(tile_rows(metric), block.rows - row);
+        for (int64_t i = 0; i < tile_rows(metric) && block.features > 0; i++) {
             load_point(shared, block.x1, row + MIN(i, rows - 1), block.buffers->points[i]);
         }
         for (int64_t column = 0; column < block.columns; column += TILE_COLUMNS) {

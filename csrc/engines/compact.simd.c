@@ -210,7 +210,7 @@ ALWAYS_INLINE void write_coordinates(const CompactCoordinates *job, int64_t bloc
                 row_start += passed;
                 column -= passed;
             }
-            coordinates[rank - 1] = column;
+            coordinates[rank - 1] = column; // NOLINT(clang-analyzer-security.ArrayBound): the rank is 1 to 8
             for (int axis = 0; axis < rank; axis++) {
                 if (stream) {
                     streaming_store_i64(out + axis * axis_step, coordinates[axis]);
@@ -258,6 +258,7 @@ ALWAYS_INLINE void select_block(const CompactSelect *job, int64_t block, int64_t
         const char *values = job->values + lister.origin * element_bytes;
         char *out = job->out + lister.slot * element_bytes;
         for (int64_t i = 0, count = lister.count; i < count; i++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): every counted bit is listed
             memmove(out + i * element_bytes, values + lister.list[i] * element_bytes, element_bytes);
         }
     }

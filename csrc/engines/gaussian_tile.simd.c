@@ -97,14 +97,14 @@ static void merge_runs(const GaussianTile *tile)
     for (uint64_t run = 0; run < runs; run++) {
         tournament[runs + run] = contender(workspace, run * GAUSSIAN_RUN_SLOTS);
     }
-    for (uint64_t node = runs - 1; node > 0; node--) {
+    for (int64_t node = (int64_t)runs - 1; node > 0; node--) {
         tournament[node] = MIN(tournament[2 * node], tournament[2 * node + 1]);
     }
     uint64_t winner = tournament[1];
     for (uint64_t i = 0; i < count; i++) {
         uint64_t place = winner & UINT32_MAX;
-        UNALIGNED(uint32_t, sorted_ids + i * sizeof(uint32_t)) =
-            UNALIGNED(uint32_t, workspace + place * sizeof(uint64_t));
+        uint64_t item = UNALIGNED(uint64_t, workspace + place * sizeof(uint64_t));
+        UNALIGNED(uint32_t, sorted_ids + i * sizeof(uint32_t)) = (uint32_t)item;
         bool run_ended = (place + 1) % GAUSSIAN_RUN_SLOTS == 0 || place + 1 == count;
         winner = run_ended ? UINT64_MAX : contender(workspace, place + 1);
         for (uint64_t node = runs + place / GAUSSIAN_RUN_SLOTS; node > 1; node /= 2) {
