@@ -83,17 +83,18 @@ static void pack_panels(const Block *block)
 }
 
 // As in PyTorch, a NaN difference spoils the distance for every p but infinity, which passes over it.
+// Where the sum keeps the adders busy, the difference is taken by the multipliers.
 ALWAYS_INLINE VecF32 accumulate(Metric metric, VecF32 sum, VecF32 a, VecF32 b)
 {
     switch (metric) {
     case METRIC_HAMMING:
         return sum + vec_min(vec_splat(1), vec_abs(a - b) * 0x1p100F * 0x1p100F);
     case METRIC_MANHATTAN:
-        return sum + vec_abs(a - b);
+        return sum + vec_abs(vec_fma(b, vec_splat(-1), a));
     case METRIC_EUCLIDEAN:
         return vec_fma(a - b, a - b, sum);
     default:
-        return vec_max(vec_abs(a - b), sum);
+        return vec_max(vec_abs(vec_fma(b, vec_splat(-1), a)), sum);
     }
 }
 

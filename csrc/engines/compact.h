@@ -15,6 +15,7 @@
 
 enum { COMPACT_MAX_BLOCKS = 1024, COMPACT_MAX_RANK = 8 };
 
+// This is what the second step trusts, so it must not lie in memory that the program can write.
 typedef struct Compaction {
     int64_t element_count;
     int64_t block_elements;
