@@ -44,6 +44,7 @@ lint: build $(VENV)/has-lint
 
 docs:
 	$(PYTHON) -m tools.codegen.support > docs/supported.md
+	$(PYTHON) -m tools.opgen --docs docs/operators
 
 clean:
 	rm -rf build pyacl_sim/_built

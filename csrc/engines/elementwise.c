@@ -1,0 +1,217 @@
+#include "engines/elementwise.h"
+
+#include <string.h>
+
+#include "base/pool.h"
+#include "nnop/tiles.h"
+
+enum {
+    TILE_BYTES = 8192, // of each operand, in its lane
+    TILE_ELEMENTS = 2048,
+    // Not a multiple of the page size, or the stages would compete for the same sets of the cache.
+    STAGE_BYTES = 2 * TILE_BYTES + 5 * 64,
+};
+
+static const aclDataType lane_dtypes[LANE_COUNT] = {
+    [LANE_BOOL] = ACL_BOOL, [LANE_I32] = ACL_INT32,  [LANE_I64] = ACL_INT64,     [LANE_U64] = ACL_UINT64,
+    [LANE_F32] = ACL_FLOAT, [LANE_F64] = ACL_DOUBLE, [LANE_C64] = ACL_COMPLEX64, [LANE_C128] = ACL_COMPLEX128,
+};
+
+static Lane lane_of(aclDataType dtype)
+{
+    switch (dtype_kind(dtype)) {
+    case KIND_BOOL:
+        return LANE_BOOL;
+    case KIND_INTEGER:
+        return dtype == ACL_UINT64 ? LANE_U64 : dtype == ACL_INT64 || dtype == ACL_UINT32 ? LANE_I64 : LANE_I32;
+    case KIND_COMPLEX:
+        return dtype == ACL_COMPLEX128 ? LANE_C128 : LANE_C64;
+    default:
+        return dtype == ACL_DOUBLE ? LANE_F64 : LANE_F32;
+    }
+}
+
+static aclDataType result_dtype(const Formula *formula, aclDataType dtype)
+{
+    switch (formula->result) {
+    case RESULT_BOOL:
+        return ACL_BOOL;
+    case RESULT_REAL:
+        return dtype_real(dtype);
+    case RESULT_COMPLEX:
+        return dtype_complex(dtype);
+    default:
+        return dtype;
+    }
+}
+
+typedef struct MapTiling {
+    ElementLoop loop;
+    aclDataType input_dtype, output_dtype; // of the loop
+    int cost;
+} MapTiling;
+
+static bool is_usable_as_it_lies(const Tile *tile, const Patch *patch, const Array *operand, aclDataType dtype)
+{
+    return operand->dtype == dtype && operand->via == dtype && patch_is_dense(tile, patch, dtype_bytes(dtype));
+}
+
+// Operand 0 is the output. Each operand has a stage in the scratch, for when the loop cannot use its memory.
+static void map_tile(const Tile *tile, const void *context)
+{
+    const Launch *launch = context;
+    const MapTiling *tiling = launch->tiling;
+    char *stages = pool_scratch();
+    char *spare = stages + (size_t)TILE_MAX_OPERANDS * STAGE_BYTES;
+    int64_t count = tile->rows * tile->columns;
+    int64_t whole = ROUND_DOWN(count, ELEMENT_GROUP);
+    int64_t rest = count - whole;
+    int64_t in_bytes = dtype_bytes(tiling->input_dtype);
+    int64_t out_bytes = dtype_bytes(tiling->output_dtype);
+
+    void *inputs[TILE_MAX_OPERANDS];
+    void *rests[TILE_MAX_OPERANDS];
+    for (int i = 1; i < launch->operand_count; i++) {
+        const Patch *patch = &tile->patches[i];
+        char *stage = stages + (size_t)i * STAGE_BYTES;
+        bool direct = is_usable_as_it_lies(tile, patch, &launch->operands[i], tiling->input_dtype);
+        inputs[i] = direct ? patch->data : stage;
+        rests[i] = stage + whole * in_bytes;
+        if (patch->repeated) {
+            continue;
+        }
+        if (rest > 0) {
+            memset(rests[i], 0, (size_t)(ELEMENT_GROUP * in_bytes));
+        }
+        if (!direct) {
+            patch_load(tile, patch, &launch->operands[i], stage, tiling->input_dtype, spare);
+        } else if (rest > 0) {
+            memcpy(rests[i], patch->data + whole * in_bytes, (size_t)(rest * in_bytes));
+        }
+    }
+
+    bool direct = is_usable_as_it_lies(tile, tile->patches, launch->operands, tiling->output_dtype);
+    if (whole > 0) {
+        tiling->loop(whole, direct ? tile->patches[0].data : stages, inputs + 1);
+    }
+    if (rest > 0) {
+        tiling->loop(rest, stages + whole * out_bytes, rests + 1);
+    }
+    if (!direct) {
+        patch_store(tile, tile->patches, launch->operands, stages, tiling->output_dtype, spare);
+    } else if (rest > 0) {
+        memcpy(tile->patches[0].data + whole * out_bytes, stages + whole * out_bytes, (size_t)(rest * out_bytes));
+    }
+}
+
+void formula_run(const Launch *launch)
+{
+    const MapTiling *tiling = launch->tiling;
+    tiles_walk(&(TileWalk){
+        .operands = launch->operands,
+        .operand_count = launch->operand_count,
+        .tile_elements = MIN(TILE_ELEMENTS, TILE_BYTES / dtype_bytes(tiling->input_dtype)),
+        .cost = tiling->cost,
+        .visit = map_tile,
+        .context = launch,
+    });
+}
+
+static const Tensor *add_map(Plan *plan, const Formula *formula, aclDataType dtype, const Shape *shape,
+                             const Tensor *const *inputs)
+{
+    Lane lane = lane_of(dtype);
+    MapTiling tiling = {formula->loops()[lane], lane_dtypes[lane], result_dtype(formula, lane_dtypes[lane]),
+                        formula->cost};
+    PLAN_REQUIRE(plan, tiling.loop != NULL, "%s cannot compute in %s", formula->kernel.name, dtype_name(dtype));
+
+    const Tensor *result = plan_result(plan, result_dtype(formula, dtype), shape);
+    Use uses[TILE_MAX_OPERANDS];
+    uses[0] = use_of(result, USE_WRITE | USE_STRIDED | USE_ANY_DTYPE);
+    for (int i = 0; i < formula->arity; i++) {
+        uses[i + 1] = use_of(inputs[i], USE_READ | USE_STRIDED | USE_ANY_DTYPE);
+    }
+    plan_kernel(plan, &formula->kernel, &tiling, sizeof tiling, uses, formula->arity + 1);
+    return result;
+}
+
+static void widen_shape(Plan *plan, Shape *shape, const Tensor *tensor)
+{
+    if (tensor->shape.rank > 0 && !shape_equals(shape, &tensor->shape)) {
+        *shape = shape->rank == 0 ? tensor->shape : plan_broadcast(plan, shape, tensor);
+    }
+}
+
+const Tensor *plan_map(Plan *plan, const Formula *formula, aclDataType dtype, const Tensor *const *inputs)
+{
+    Shape shape = SCALAR_SHAPE;
+    for (int i = 0; i < formula->arity; i++) {
+        widen_shape(plan, &shape, inputs[i]);
+    }
+    return add_map(plan, formula, dtype, &shape, inputs);
+}
+
+static aclDataType promote_terms(Plan *plan, const Elementwise *rule, const Term *terms, const Tensor *out)
+{
+    const Term *end = terms + rule->formula->arity;
+    aclDataType dtype = ACL_DT_UNDEFINED;
+    for (const Term *term = terms; term < end; term++) {
+        if (term->tensor != NULL && (term->role & TERM_PROMOTED) != 0) {
+            dtype = dtype == ACL_DT_UNDEFINED ? term->tensor->dtype : plan_promote(plan, dtype, term->tensor);
+        }
+    }
+    for (const Term *term = terms; term < end; term++) {
+        if (term->scalar != NULL && (term->role & TERM_PROMOTED) != 0) {
+            aclDataType common = dtype_promote_scalar(rule->scalars, dtype, term->scalar->dtype, out->dtype);
+            PLAN_REQUIRE(plan, common != ACL_DT_UNDEFINED, "%s is %s, which has no common dtype with the tensor's %s",
+                         term->scalar->name, dtype_name(term->scalar->dtype), dtype_name(dtype));
+            dtype = common;
+        }
+    }
+    return rule->integers_as_float ? dtype_floated(dtype) : dtype;
+}
+
+static void require_castable(Plan *plan, const Scalar *scalar, aclDataType dtype)
+{
+    PLAN_REQUIRE(plan, dtype_kind(scalar->dtype) <= MAX(dtype_kind(dtype), KIND_INTEGER),
+                 "%s is %s, which cannot be cast to %s, the dtype of the operands", scalar->name,
+                 dtype_name(scalar->dtype), dtype_name(dtype));
+}
+
+static const Tensor *plan_term(Plan *plan, const Term *term, aclDataType dtype)
+{
+    bool rounded = (term->role & (TERM_PROMOTED | TERM_EXACT)) == TERM_PROMOTED;
+    if (term->scalar != NULL) {
+        return plan_scalar(plan, term->scalar, rounded ? dtype : lane_dtypes[lane_of(dtype)]);
+    }
+    return rounded ? plan_cast(plan, term->tensor, dtype) : plan_contiguous(plan, term->tensor);
+}
+
+void plan_elementwise(Plan *plan, const Elementwise *rule, const Term *terms, const Tensor *out)
+{
+    int arity = rule->formula->arity;
+    aclDataType dtype =
+        rule->fixed_dtype != ACL_DT_UNDEFINED ? rule->fixed_dtype : promote_terms(plan, rule, terms, out);
+    plan_require_dtype_in(plan, "the operands' common dtype", dtype, rule->accepted);
+    if (rule->casting_rule) {
+        plan_require_castable(plan, result_dtype(rule->formula, dtype), out);
+    }
+    Shape shape = SCALAR_SHAPE;
+    for (int i = 0; i < arity; i++) {
+        if (terms[i].tensor != NULL) {
+            widen_shape(plan, &shape, terms[i].tensor);
+        } else if ((terms[i].role & TERM_CASTABLE) != 0) {
+            require_castable(plan, terms[i].scalar, dtype);
+        }
+    }
+    plan_require_shape(plan, out, &shape);
+    if (out->count == 0) {
+        return;
+    }
+
+    const Tensor *inputs[TILE_MAX_OPERANDS];
+    for (int i = 0; i < arity; i++) {
+        inputs[i] = plan_term(plan, &terms[i], dtype);
+    }
+    plan_output(plan, add_map(plan, rule->formula, dtype, &shape, inputs), out);
+}

@@ -1,0 +1,51 @@
+// A walk over arrays of any strides, in tiles that fit the L1 cache. Copies and element-wise kernels are built on it.
+#pragma once
+
+#include "nnop/kernel.h"
+
+enum { TILE_MAX_OPERANDS = 8 };
+
+// One operand's part of a tile. Steps count bytes.
+typedef struct Patch {
+    char *data;
+    int64_t row_step, column_step;
+    bool repeated; // the previous tile of this block had the very same elements
+} Patch;
+
+typedef struct Tile {
+    int64_t rows, columns;
+    Patch patches[TILE_MAX_OPERANDS];
+} Tile;
+
+typedef struct TileWalk {
+    const Array *operands; // the first is the output, and the others broadcast to it
+    int operand_count;
+    int64_t tile_elements; // at most
+    int64_t cost;          // of an element, in cheap ones
+    void (*visit)(const Tile *tile, const void *context);
+    const void *context;
+} TileWalk;
+
+// Visits every element once, on the pool, in the order that suits the memory. The tiles follow from the shapes and
+// strides alone.
+void tiles_walk(const TileWalk *walk);
+
+static inline bool patch_is_dense(const Tile *tile, const Patch *patch, int64_t element_bytes)
+{
+    return patch->column_step == element_bytes && (tile->rows == 1 || patch->row_step == tile->columns * element_bytes);
+}
+
+static inline Patch dense_patch(const Tile *tile, void *data, int64_t element_bytes)
+{
+    return (Patch){data, tile->columns * element_bytes, element_bytes, false};
+}
+
+// At any alignment.
+void patch_copy(const Tile *tile, const Patch *to, const Patch *from, int64_t element_bytes);
+
+// Between an operand's patch and a dense array of `dtype`, by way of the operand's `via`. `spare` holds two tiles of
+// the widest elements.
+void patch_load(const Tile *tile, const Patch *patch, const Array *operand, void *dense, aclDataType dtype,
+                char *spare);
+void patch_store(const Tile *tile, const Patch *patch, const Array *operand, const void *dense, aclDataType dtype,
+                 char *spare);

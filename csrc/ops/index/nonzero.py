@@ -1,0 +1,22 @@
+from tools.opgen import *
+
+BLOCKS = "Phase 2 waits for the stream and rewrites the shape of out, which aclGetViewShape then gives."
+OUT = Output(
+    "out",
+    dtypes=INT64,
+    doc="Size it for the case that no element is zero. The result is packed from its first element, whatever its "
+    "strides, and one that does not fit is a kernel fault.",
+)
+
+DECLARATIONS = [
+    Operator(
+        "Nonzero",
+        doc=f"The coordinates of the N elements that are not zero, as [N, rank]. {BLOCKS}",
+        params=[Input("self", dtypes=REAL_AND_BOOL), OUT],
+    ),
+    Operator(
+        "NonzeroV2",
+        doc=f"The coordinates of the N elements that are not zero, as [rank, N]. {BLOCKS}",
+        params=[Input("self", dtypes=REAL_AND_BOOL | WIDE_UNSIGNED), OUT],
+    ),
+]

@@ -1,0 +1,6 @@
+import torch
+from table import Row
+
+ROWS = [
+    Row("aclnnSin", torch.sin),
+]

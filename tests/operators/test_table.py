@@ -1,0 +1,61 @@
+"""Holds every operator against the oracle of its row in rows/. A twin is held against the row of its operator."""
+
+import os
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from harness import VARIANTS, cases, lead_dtypes
+from table import CATALOGUE
+
+import pyacl_sim
+
+ROWS = [row for path in sorted(Path(__file__).with_name("rows").glob("*.py")) for row in runpy.run_path(path)["ROWS"]]
+ROUNDS = int(os.environ.get("OPERATOR_ROUNDS", "1"))
+
+# Its threads would spin beside ours.
+torch.set_num_threads(1)
+
+
+def rows_of(name):
+    return [row for row in ROWS if row.name in (name, CATALOGUE[name]["twin_of"])]
+
+
+def test_every_row_names_an_operator():
+    assert {row.name for row in ROWS} - CATALOGUE.keys() == set()
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_agrees_with_its_oracle(device, name):
+    rows = rows_of(name)
+    assert rows, f"{name} has no row in tests/operators/rows"
+    # A twin shares its operator's plan, so fewer cases do.
+    variants = ("dense", "specials") if CATALOGUE[name]["twin_of"] else VARIANTS
+
+    results = [
+        case.check(device) for row in rows for case in cases(row, name, lead_dtypes(row, name), variants, ROUNDS)
+    ]
+
+    assert results, "no case applies"
+
+
+def as_bytes(results):
+    return [
+        as_bytes(each) if isinstance(each, list) else each is None or np.asarray(each).tobytes() for each in results
+    ]
+
+
+@pytest.mark.parametrize("name", [name for name, operator in CATALOGUE.items() if not operator["twin_of"]])
+def test_gives_the_same_bits_on_any_number_of_threads(simulator, name):
+    large = [case for row in rows_of(name) for case in cases(row, name, lead_dtypes(row, name)[:1], ["large"], ROUNDS)]
+
+    outcomes = []
+    for threads in (1, 2, 7):
+        simulator.restart(threads=threads)
+        with pyacl_sim.Device() as device:
+            outcomes.append([as_bytes(case.check(device) if threads == 1 else case.run(device)) for case in large])
+
+    same = outcomes[0] == outcomes[1] == outcomes[2]
+    assert same

@@ -1,0 +1,113 @@
+"""Element-wise arithmetic, given as C expressions."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, fields
+from typing import Literal
+
+from tools.opgen import dtypes as dt
+from tools.opgen.dtypes import Dtypes
+from tools.opgen.parameters import InOut, Input, Parameter, Scalar
+
+MAX_OPERANDS = 7
+
+
+@dataclass(frozen=True, kw_only=True)
+class Expressions:
+    """Operands have the type `T` of the lane, and <tgmath.h> applies. The most specific expression is used."""
+
+    floating: str = ""
+    vector: str = ""
+    """For FLOAT, FLOAT16 and BF16: the operands are VecF32, and base/vector_math.h applies."""
+    integer: str = ""
+    unsigned: str = ""
+    """For UINT64. The narrower unsigned dtypes fit a signed lane."""
+    boolean: str = ""
+    complex: str = ""
+    result: Literal["same", "bool", "real", "complex"] = "same"
+    helpers: str = ""
+    """A header with the inline functions that the expressions call."""
+
+
+@dataclass(frozen=True)
+class Formula(Expressions):
+    """For plan_map, as `NAME_formula`."""
+
+    name: str
+    expression: str = ""
+    _: KW_ONLY
+    operands: Sequence[str]
+    dtypes: Dtypes
+    """Those that it can be asked to compute in."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.operands) <= MAX_OPERANDS:
+            raise ValueError(f"{self.name} has {len(self.operands)} operands, but a formula takes 1 to {MAX_OPERANDS}")
+        if self.vector and self.result != "same":
+            raise ValueError(f"{self.name} has a vector expression, so its result must be 'same'")
+
+
+@dataclass(frozen=True)
+class Elementwise(Expressions):
+    """A whole plan. Its operands are the required inputs, and the other parameters that the expressions name."""
+
+    expression: str = ""
+    _: KW_ONLY
+    promote: Sequence[str] | None = None
+    """The operands that decide the dtype and are cast to it. By default the tensors."""
+    scalars: Literal["documented", "adds", "muls", "divs", "eq"] = "documented"
+    """How a scalar among them promotes."""
+    exact: Sequence[str] = ()
+    """Promoted scalars that are not rounded to a narrow dtype."""
+    castable: Sequence[str] = ()
+    """Scalars that are refused if their kind is above the dtype's, as a floating alpha is with integers."""
+    integers_as_float: bool = False
+    compute_in: Dtypes = frozenset()
+    """One dtype to use in place of the promoted one."""
+    accepts: Dtypes = dt.EVERY | dt.COMPLEX32
+    """Limits the promoted dtype."""
+    casting_rule: bool = True
+    """Whether an output of a lower kind than the result is refused."""
+
+    def operands(self, parameters: Sequence[Parameter]) -> list[Parameter]:
+        texts = (self.expression, self.floating, self.vector, self.integer, self.unsigned, self.boolean, self.complex)
+        named = set(re.findall(r"\w+", " ".join(texts)))
+        used = [each for each in parameters if each.name in named or _is_required_input(each)]
+        if unknown := {*(self.promote or ()), *self.exact, *self.castable} - {each.name for each in used}:
+            raise ValueError(f"{', '.join(sorted(unknown))} is not among the operands")
+        return used
+
+    def is_promoted(self, operand: Parameter) -> bool:
+        return _is_input(operand) if self.promote is None else operand.name in self.promote
+
+    def formula(self, name: str, parameters: Sequence[Parameter]) -> Formula:
+        operands = self.operands(parameters)
+        return Formula(
+            name,
+            self.expression,
+            operands=[each.name for each in operands],
+            dtypes=self.compute_in or self._reachable([each for each in operands if self.is_promoted(each)]),
+            **{field.name: getattr(self, field.name) for field in fields(Expressions)},
+        )
+
+    def _reachable(self, promoted: Sequence[Parameter]) -> Dtypes:
+        """Dtypes whose lanes include all that promotion can arrive at."""
+        tensors: Dtypes = frozenset().union(*(each.dtypes for each in promoted if isinstance(each, Input | InOut)))
+        scalars: Dtypes = frozenset().union(*(each.dtypes for each in promoted if isinstance(each, Scalar)))
+        if not tensors:
+            raise ValueError("no tensor is promoted, so compute_in is needed")
+        lowest = next(index for index, kind in enumerate(dt.KINDS) if kind & tensors)
+        reachable = tensors.union(*(scalars & kind - dt.WIDE_UNSIGNED for kind in dt.KINDS[lowest + 1 :]))
+        if reachable & dt.COMPLEX64 and (tensors | scalars) & dt.DOUBLE:
+            reachable |= dt.COMPLEX128
+        if self.integers_as_float or self.scalars == "divs":
+            reachable = reachable - dt.KINDS[0] - dt.KINDS[1] | dt.FLOAT
+        return reachable & self.accepts
+
+
+def _is_input(parameter: Parameter) -> bool:
+    return isinstance(parameter, Input | InOut)
+
+
+def _is_required_input(parameter: Parameter) -> bool:
+    return isinstance(parameter, Input | InOut) and not parameter.optional

@@ -1,0 +1,121 @@
+"""The loops of a module's formulas, one for each lane that is needed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tools.opgen import dtypes as dt
+from tools.opgen.formulas import Formula
+
+CALL_COST = 8  # of an expression that calls a function, in plain ones
+
+
+@dataclass(frozen=True)
+class Lane:
+    name: str
+    ctype: str
+    dtypes: dt.Dtypes
+    preferences: Sequence[str]  # which of a formula's expressions it takes
+    vectorises: bool = True  # and so is compiled for each instruction set
+
+
+LANES = (
+    Lane("BOOL", "uint8_t", dt.BOOL, ("boolean", "integer")),
+    Lane("I32", "int32_t", dt.INTEGERS - dt.INT64 | dt.UINT16, ("integer",)),
+    Lane("I64", "int64_t", dt.INT64 | dt.UINT32, ("integer",)),
+    Lane("U64", "uint64_t", dt.UINT64, ("unsigned", "integer"), vectorises=False),
+    Lane("F32", "float", dt.CORE_FLOATS, ("vector", "floating")),
+    Lane("F64", "double", dt.DOUBLE, ("floating",)),
+    Lane("C64", "float _Complex", dt.COMPLEX32 | dt.COMPLEX64, ("complex",), vectorises=False),
+    Lane("C128", "double _Complex", dt.COMPLEX128, ("complex",), vectorises=False),
+)
+
+
+@dataclass(frozen=True)
+class Loop:
+    body: str
+    per_instruction_set: bool
+
+
+def _expression(formula: Formula, lane: Lane) -> str:
+    return next(filter(None, (getattr(formula, field) for field in lane.preferences)), formula.expression)
+
+
+def _calls(expression: str) -> bool:
+    return re.search(r"\w\(", expression) is not None
+
+
+def cost(formula: Formula) -> int:
+    return CALL_COST if any(_calls(_expression(formula, lane)) for lane in LANES if lane.name[0] == "F") else 1
+
+
+def _output_type(formula: Formula, lane: Lane) -> str:
+    real = lane.ctype.removesuffix(" _Complex")
+    return {"same": lane.ctype, "bool": "uint8_t", "real": real, "complex": f"{real} _Complex"}[formula.result]
+
+
+def _loop(formula: Formula, lane: Lane) -> Loop | None:
+    expression = _expression(formula, lane)
+    if not expression or not formula.dtypes & lane.dtypes:
+        return None
+    operands = [(index, name) for index, name in enumerate(formula.operands) if re.search(rf"\b{name}\b", expression)]
+    setup = [f"const {lane.ctype} *in{index}_ = inputs_[{index}];" for index, _ in operands]
+    if formula.vector and lane.name == "F32":
+        setup += ["typedef VecF32 T __attribute__((unused));"]
+        head = ["for (int64_t i_ = 0; i_ < count_; i_ += LANES) {"]
+        loads = [f"const T {name} = vec_load(in{index}_ + i_);" for index, name in operands]
+        store = f"vec_store((float *)output_ + i_, {expression});"
+    else:
+        setup += [f"typedef {lane.ctype} T __attribute__((unused));"]
+        head = ["INDEPENDENT_ITERATIONS", "for (int64_t i_ = 0; i_ < count_; i_++) {"]
+        if lane.vectorises:
+            head.insert(0, "count_ = WHOLE_GROUPS(count_);")
+        truth = " != 0" * (lane.name == "BOOL")
+        loads = [f"const T {name} = in{index}_[i_]{truth};" for index, name in operands]
+        output = _output_type(formula, lane)
+        store = f"(({output} *)output_)[i_] = ({expression}){' != 0' * (output == 'uint8_t')};"
+    lines = [*setup, *head, *(f"    {line}" for line in [*loads, store]), "}"]
+    # Wide lanes that call the C library gain nothing from wider vectors.
+    is_wide_call = lane.name in ("I64", "F64") and _calls(expression)
+    return Loop("".join(f"    {line}\n" for line in lines), lane.vectorises and not is_wide_call)
+
+
+@dataclass(frozen=True)
+class Loops:
+    """Pieces of C. Formulas with the same text share a loop."""
+
+    declarations: str
+    plain: str
+    simd: str
+
+
+def _includes(formulas: Sequence[Formula], vectors: bool) -> str:
+    lines = ['#include "base/vector_math.h"'] * vectors + ["#include <tgmath.h>"]
+    lines += [f'#include "{header}"' for header in sorted({each.helpers for each in formulas} - {""})]
+    return "\n".join(lines) + "\n"
+
+
+def loops(prefix: str, formulas: dict[str, Formula]) -> Loops:
+    """Each formula gets a table NAME_loops."""
+    names: dict[Loop, str] = {}
+    tables = []
+    for stem, formula in formulas.items():
+        rows = []
+        for lane in LANES:
+            if loop := _loop(formula, lane):
+                name = names.setdefault(loop, f"{prefix}_{stem}_{lane.name.lower()}")
+                rows.append(f"    [LANE_{lane.name}] = {name},\n")
+        tables.append(f"const ElementLoop SIMD_NAME({stem}_loops)[LANE_COUNT] = {{\n{''.join(rows)}}};\n")
+
+    def signature(loop: Loop) -> str:
+        return f"void {names[loop]}(int64_t count_, void *output_, void *const *inputs_)"
+
+    plain = [loop for loop in names if not loop.per_instruction_set]
+    simd = [f"static {signature(loop)}\n{{\n{loop.body}}}\n" for loop in names if loop.per_instruction_set]
+    all_formulas = list(formulas.values())
+    return Loops(
+        "".join(f"{signature(loop)};\n" for loop in plain)
+        + "".join(f"SIMD_DECLARE(const ElementLoop, {stem}_loops, [LANE_COUNT]);\n" for stem in formulas),
+        "\n".join([_includes(all_formulas, False), *(f"{signature(loop)}\n{{\n{loop.body}}}\n" for loop in plain)]),
+        "\n".join([_includes(all_formulas, any(each.vector for each in all_formulas)), *simd, *tables]),
+    )
