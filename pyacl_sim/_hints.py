@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     Real: TypeAlias = SupportsFloat | ctypes._SimpleCData[float]
     Text: TypeAlias = str | bytes | os.PathLike[str] | ctypes.c_char_p | ctypes.Array[ctypes.c_char] | None
     Address: TypeAlias = ctypes.c_void_p | int | None
-    Reference: TypeAlias = ctypes._CArgObject | ctypes._Pointer[Any] | ctypes.Array[Any] | NDArray[Any] | None
+    Pointer: TypeAlias = ctypes._Pointer[Any]
+    Reference: TypeAlias = ctypes._CArgObject | Pointer | ctypes.Array[Any] | NDArray[Any] | None
     Values: TypeAlias = Sequence[Any] | Reference
     Memory: TypeAlias = Address | Reference | Buffer | np.generic
     Callback: TypeAlias = Callable[..., Any] | Address
 else:
-    Integer = Boolean = Real = Text = Address = Reference = Values = Memory = Callback = Any
+    Integer = Boolean = Real = Text = Address = Pointer = Reference = Values = Memory = Callback = Any

@@ -203,7 +203,7 @@ def _result(api: Api, ctype: CType) -> tuple[str, str]:
         case Kind.STRING:
             return "str | None", "_arguments.text_at(result)"
         case Kind.POINTER:
-            return "_c._Pointer[Any]", f"_c.cast(result, {ctypes_type(api, ctype)})"
+            return "_hints.Pointer", f"_c.cast(result, {ctypes_type(api, ctype)})"
         case Kind.FLOAT:
             return "float", "result"
     return ctype.base if ctype.base in ("aclError", "aclnnStatus") else "int", "result"
