@@ -1,0 +1,44 @@
+// Steps that reduce a set of axes. They take any strides, and give the same bits on any number of threads.
+//
+// The 16-bit floats are computed in float, long sums stay accurate, integers wrap, and a NaN spreads.
+#pragma once
+
+#include "nnop/plan.h"
+
+typedef enum ReduceKind {
+    REDUCE_SUM,  // of BOOL, it is REDUCE_ANY
+    REDUCE_MEAN, // NaN over nothing; of integers, toward zero
+    REDUCE_NANSUM,
+    REDUCE_PRODUCT,
+    REDUCE_MAX, // these two take no complex dtype, and refuse to make a value of nothing
+    REDUCE_MIN,
+    REDUCE_ANY, // these two give BOOL
+    REDUCE_ALL,
+    REDUCE_LOGSUMEXP, // of floats
+} ReduceKind;
+
+#define EVERY_AXIS (~0U)
+
+// `axes` has one bit for each axis that is reduced, so 0 reduces none. The result has the input's dtype.
+const Tensor *plan_reduce(Plan *plan, ReduceKind kind, const Tensor *input, unsigned axes, bool keep_dims);
+
+// (sum of |x| ^ order) ^ (1 / order), of floats. The order may be any number, or infinite.
+const Tensor *plan_vector_norm(Plan *plan, const Tensor *input, double order, unsigned axes, bool keep_dims);
+
+typedef struct Spread {
+    const Tensor *deviation; // the variance, or its root
+    const Tensor *mean;
+} Spread;
+
+// Of floats. The squares are divided by their number less `correction`. Both results are of `dtype`.
+Spread plan_spread(Plan *plan, const Tensor *input, aclDataType dtype, int64_t correction, bool root, unsigned axes,
+                   bool keep_dims);
+
+typedef struct Located {
+    const Tensor *values;
+    const Tensor *indices;
+} Located;
+
+// REDUCE_MAX or REDUCE_MIN along one axis, and where the first of them lies.
+Located plan_locate(Plan *plan, ReduceKind kind, const Tensor *input, int axis, bool keep_dims,
+                    aclDataType index_dtype);
