@@ -1,0 +1,1 @@
+"""Times the operators beside PyTorch and NumPy. Run it with `make bench`."""
