@@ -10,6 +10,7 @@ from memory import ACL_DTYPES, Memory
 from table import DTYPES, Draw, bfloat16, kind
 
 from pyacl_sim import *
+from pyacl_sim import Device
 
 ALL = list(DTYPES.values())
 PROMOTABLE = [dtype for dtype in ALL if dtype.name not in ("uint16", "uint32", "uint64")]

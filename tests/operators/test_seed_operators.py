@@ -5,6 +5,7 @@ import pytest
 from memory import view_shape
 
 from pyacl_sim import *
+from pyacl_sim import AclError, Device
 from pyacl_sim.gaussian_sort import build_schedule
 
 

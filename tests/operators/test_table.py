@@ -15,6 +15,8 @@ import pyacl_sim
 ROWS = [row for path in sorted(Path(__file__).with_name("rows").glob("*.py")) for row in runpy.run_path(path)["ROWS"]]
 ROUNDS = int(os.environ.get("OPERATOR_ROUNDS", "1"))
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # PyTorch's advice
+
 # Its threads would spin beside ours.
 torch.set_num_threads(1)
 
