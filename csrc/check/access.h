@@ -26,6 +26,7 @@ typedef struct Access {
     const char *name;     // the parameter's
     Footprint *footprint; // with USAGE_SPARSE
     uint32_t element_bytes;
+    aclDataType dtype; // of an operator's operand
     bool is_signal; // it stores `value` for a value wait
     uint64_t value;
 } Access;

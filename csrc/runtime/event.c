@@ -7,6 +7,7 @@
 #include "impl.h"
 #include "runtime/callback.h"
 #include "runtime/capture.h"
+#include "runtime/options.h"
 #include "runtime/queue.h"
 #include "runtime/scheduler.h"
 
@@ -264,6 +265,7 @@ aclError impl_aclrtStreamWaitEventWithFlag(Call *call, aclrtStream stream, aclrt
         return call_refuse(call, ACL_ERROR_RT_PARAM_INVALID,
                            "the event has not been recorded; call aclrtRecordEvent first");
     }
+    timeout = timeout != 0 ? timeout : options_wait_seconds();
     return submit(call, event, queue, (Task){.kind = TASK_WAIT, .timeout = timeout * NANOSECONDS_PER_SECOND},
                   flag == ACL_EVENT_WAIT_EXTERNAL);
 }

@@ -100,6 +100,18 @@ aclError impl_aclsysGetVersionNum(Call *call, char *pkgName, int32_t *versionNum
     return call->status;
 }
 
+aclError impl_aclsysGetCANNVersion(Call *call, aclCANNPackageName name, aclCANNPackageVersion *version)
+{
+    if (!CALL_REQUIRE(call, version)) {
+        return call->status;
+    }
+    if ((unsigned)name > ACL_PKG_NAME_DRIVER) {
+        return call_refuse(call, ACL_ERROR_INVALID_PARAM, "name is %d, which is no aclCANNPackageName", (int)name);
+    }
+    *version = (aclCANNPackageVersion){TOOLKIT_VERSION, "9", "1", "0", "0", ""};
+    return ACL_SUCCESS;
+}
+
 // There is no log folder here, so the log is standard error, at the level that the toolkit's own variable sets.
 void aclAppLog(aclLogLevel logLevel, const char *func, const char *file, uint32_t line, const char *fmt, ...)
 {

@@ -220,3 +220,19 @@ aclError impl_aclrtPointerGetAttributes(Call *call, const void *ptr, aclrtPtrAtt
     *attributes = (aclrtPtrAttributes){.location = location, .pageSize = huge ? HUGE_PAGE_BYTES : CARD_PAGE_BYTES};
     return ACL_SUCCESS;
 }
+
+aclError impl_aclrtMemGetAddressRange(Call *call, void *ptr, void **pbase, size_t *psize)
+{
+    const Allocation *allocation = CALL_REQUIRE(call, ptr) ? live_allocation_at(ptr) : NULL;
+    if (allocation == NULL) {
+        return ptr == NULL ? call->status
+                           : call_refuse(call, ACL_ERROR_RT_PARAM_INVALID, "ptr is in no live allocation");
+    }
+    if (pbase != NULL) {
+        *pbase = (void *)allocation->span.begin;
+    }
+    if (psize != NULL) {
+        *psize = allocation->history.size;
+    }
+    return ACL_SUCCESS;
+}

@@ -1,14 +1,34 @@
 #include "runtime/options.h"
 
+#include <string.h>
+
 #include "base/settings.h"
+#include "check/handle.h"
 #include "impl.h"
-#include "runtime/context.h"
+#include "runtime/stream.h"
 
 static SystemOptions of_process;
+static bool saturates;
+static uint32_t wait_seconds;
+static uint64_t operator_microseconds; // Only stored: a CPU's times say nothing of a card's.
+static _Thread_local aclrtStream limiting_stream;
+
+uint32_t options_wait_seconds(void)
+{
+    return wait_seconds;
+}
+
+bool options_saturate(void)
+{
+    return saturates;
+}
 
 void options_reset(void)
 {
     of_process = (SystemOptions){0};
+    saturates = false;
+    wait_seconds = 0;
+    operator_microseconds = 0;
 }
 
 static SystemOptions *options_for(Call *call, aclSysParamOpt opt, bool of_context)
@@ -69,12 +89,19 @@ static uint32_t hardware_cores(aclrtDevResLimitType type)
     return (uint32_t)(type == ACL_RT_DEV_RES_CUBE_CORE ? settings()->soc->cube_cores : settings()->soc->vector_cores);
 }
 
-static Device *open_device(Call *call, int32_t id, aclrtDevResLimitType type)
+static bool check_limit(Call *call, aclrtDevResLimitType type, uint32_t value)
 {
     if ((unsigned)type >= CORE_KINDS) {
         call_refuse(call, ACL_ERROR_RT_PARAM_INVALID, "type is %d, which is no aclrtDevResLimitType", (int)type);
-        return NULL;
+    } else if (value > hardware_cores(type)) {
+        call_refuse(call, ACL_ERROR_RT_PARAM_INVALID, "value is %u, but %s has %u such cores", value,
+                    settings()->soc->name, hardware_cores(type));
     }
+    return call->status == ACL_SUCCESS;
+}
+
+static Device *open_device(Call *call, int32_t id)
+{
     Device *device = device_resolve(call, "deviceId", id, ACL_ERROR_RT_INVALID_DEVICEID);
     if (device != NULL && device->contexts == 0) {
         call_refuse(call, ACL_ERROR_RT_DEV_SETUP_ERROR, "device %d is not open; call aclrtSetDevice first", id);
@@ -85,11 +112,7 @@ static Device *open_device(Call *call, int32_t id, aclrtDevResLimitType type)
 
 aclError impl_aclrtSetDeviceResLimit(Call *call, int32_t deviceId, aclrtDevResLimitType type, uint32_t value)
 {
-    Device *device = open_device(call, deviceId, type);
-    if (device != NULL && value > hardware_cores(type)) {
-        return call_refuse(call, ACL_ERROR_RT_PARAM_INVALID, "value is %u, but %s has %u such cores", value,
-                           settings()->soc->name, hardware_cores(type));
-    }
+    Device *device = check_limit(call, type, value) ? open_device(call, deviceId) : NULL;
     if (device != NULL) {
         device->core_limits[type] = value;
     }
@@ -98,7 +121,7 @@ aclError impl_aclrtSetDeviceResLimit(Call *call, int32_t deviceId, aclrtDevResLi
 
 aclError impl_aclrtGetDeviceResLimit(Call *call, int32_t deviceId, aclrtDevResLimitType type, uint32_t *value)
 {
-    const Device *device = CALL_REQUIRE(call, value) ? open_device(call, deviceId, type) : NULL;
+    const Device *device = CALL_REQUIRE(call, value) && check_limit(call, type, 0) ? open_device(call, deviceId) : NULL;
     if (device != NULL) {
         *value = device->core_limits[type] != 0 ? device->core_limits[type] : hardware_cores(type);
     }
@@ -107,34 +130,115 @@ aclError impl_aclrtGetDeviceResLimit(Call *call, int32_t deviceId, aclrtDevResLi
 
 aclError impl_aclrtResetDeviceResLimit(Call *call, int32_t deviceId)
 {
-    Device *device = open_device(call, deviceId, ACL_RT_DEV_RES_CUBE_CORE);
-    for (int kind = 0; device != NULL && kind < CORE_KINDS; kind++) {
-        device->core_limits[kind] = 0;
+    Device *device = open_device(call, deviceId);
+    if (device != NULL) {
+        memset(device->core_limits, 0, sizeof(device->core_limits));
+    }
+    return call->status;
+}
+
+aclError impl_aclrtSetStreamResLimit(Call *call, aclrtStream stream, aclrtDevResLimitType type, uint32_t value)
+{
+    Stream *found = check_limit(call, type, value) ? stream_inspect(call, stream) : NULL;
+    if (found != NULL) {
+        found->core_limits[type] = value;
+    }
+    return call->status;
+}
+
+aclError impl_aclrtGetStreamResLimit(Call *call, aclrtStream stream, aclrtDevResLimitType type, uint32_t *value)
+{
+    const Stream *found = CALL_REQUIRE(call, value) && check_limit(call, type, 0) ? stream_inspect(call, stream) : NULL;
+    if (found != NULL && impl_aclrtGetDeviceResLimit(call, found->device->id, type, value) == ACL_SUCCESS &&
+        found->core_limits[type] != 0) {
+        *value = found->core_limits[type];
+    }
+    return call->status;
+}
+
+aclError impl_aclrtResetStreamResLimit(Call *call, aclrtStream stream)
+{
+    Stream *found = stream_inspect(call, stream);
+    if (found != NULL) {
+        memset(found->core_limits, 0, sizeof(found->core_limits));
+    }
+    return call->status;
+}
+
+aclError impl_aclrtUseStreamResInCurrentThread(Call *call, aclrtStream stream)
+{
+    const Stream *found = stream_inspect(call, stream);
+    if (found != NULL) {
+        limiting_stream = found->handle;
+    }
+    return call->status;
+}
+
+aclError impl_aclrtUnuseStreamResInCurrentThread(Call *call, aclrtStream stream)
+{
+    const Stream *found = stream_inspect(call, stream);
+    if (found != NULL && found->handle == limiting_stream) {
+        limiting_stream = NULL;
     }
     return call->status;
 }
 
 aclError impl_aclrtGetResInCurrentThread(Call *call, aclrtDevResLimitType type, uint32_t *value)
 {
+    if (handle_history(limiting_stream).state == HANDLE_LIVE) {
+        return impl_aclrtGetStreamResLimit(call, limiting_stream, type, value);
+    }
     const Context *context = CALL_REQUIRE(call, value) ? context_require(call) : NULL;
     return context != NULL ? impl_aclrtGetDeviceResLimit(call, context->device->id, type, value) : call->status;
 }
 
 aclError impl_aclrtSetDeviceSatMode(Call *call, aclrtFloatOverflowMode mode)
 {
-    if (mode == ACL_RT_OVERFLOW_MODE_SATURATION) {
-        return call_refuse(call, ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the simulator's operators do not saturate");
-    }
-    if (mode != ACL_RT_OVERFLOW_MODE_INFNAN) {
+    if (mode != ACL_RT_OVERFLOW_MODE_SATURATION && mode != ACL_RT_OVERFLOW_MODE_INFNAN) {
         return call_refuse(call, ACL_ERROR_RT_PARAM_INVALID, "mode is %d, but must be SATURATION or INFNAN", (int)mode);
     }
+    saturates = mode == ACL_RT_OVERFLOW_MODE_SATURATION;
     return ACL_SUCCESS;
 }
 
 aclError impl_aclrtGetDeviceSatMode(Call *call, aclrtFloatOverflowMode *mode)
 {
     if (CALL_REQUIRE(call, mode)) {
-        *mode = ACL_RT_OVERFLOW_MODE_INFNAN;
+        *mode = saturates ? ACL_RT_OVERFLOW_MODE_SATURATION : ACL_RT_OVERFLOW_MODE_INFNAN;
+    }
+    return call->status;
+}
+
+aclError impl_aclrtSetOpWaitTimeout(Call *call, uint32_t timeout)
+{
+    wait_seconds = timeout;
+    return ACL_SUCCESS;
+}
+
+aclError impl_aclrtSetOpExecuteTimeOutV2(Call *call, uint64_t timeout, uint64_t *actualTimeout)
+{
+    if (CALL_REQUIRE(call, actualTimeout)) {
+        *actualTimeout = operator_microseconds = timeout;
+    }
+    return call->status;
+}
+
+aclError impl_aclrtSetOpExecuteTimeOutWithMs(Call *call, uint32_t timeout)
+{
+    operator_microseconds = timeout * UINT64_C(1000);
+    return ACL_SUCCESS;
+}
+
+aclError impl_aclrtSetOpExecuteTimeOut(Call *call, uint32_t timeout)
+{
+    operator_microseconds = timeout * UINT64_C(1000000);
+    return ACL_SUCCESS;
+}
+
+aclError impl_aclrtGetOpExecuteTimeout(Call *call, uint32_t *const timeoutMs)
+{
+    if (CALL_REQUIRE(call, timeoutMs)) {
+        *timeoutMs = (uint32_t)MIN(operator_microseconds / 1000, UINT32_MAX);
     }
     return call->status;
 }

@@ -28,5 +28,6 @@ static inline bool span_is_on_device(const Span *span)
 static inline Access span_access(const Span *span, unsigned usage)
 {
     History *history = span->allocation != NULL ? &span->allocation->history : NULL;
-    return (Access){.history = history, .region = span->region, .usage = usage, .name = span->name};
+    return (Access){
+        .history = history, .region = span->region, .usage = usage, .name = span->name, .dtype = ACL_DT_UNDEFINED};
 }

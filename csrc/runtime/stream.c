@@ -7,6 +7,7 @@
 #include "impl.h"
 #include "runtime/callback.h"
 #include "runtime/capture.h"
+#include "runtime/options.h"
 #include "runtime/queue.h"
 #include "runtime/scheduler.h"
 #include "runtime/wait.h"
@@ -55,7 +56,8 @@ Stream *stream_create(Call *call, Context *context, StreamRole role)
     }
     Stream *stream = malloc(sizeof(*stream));
     if (stream != NULL) {
-        *stream = (Stream){.references = 1, .context = context, .device = device, .id = id};
+        *stream =
+            (Stream){.references = 1, .context = context, .device = device, .id = id, .saturates = options_saturate()};
     }
     if (stream == NULL || !stamp_create(&stream->now, name)) {
         call_out_of_host_memory(call);

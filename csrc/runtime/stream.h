@@ -12,6 +12,8 @@ struct Stream {
     Device *device;
     int32_t id;
     uint32_t priority, flags, overflow_switch;
+    uint32_t core_limits[CORE_KINDS];
+    bool saturates;
 
     // The queue. Each number is an epoch: "all tasks up to this one".
     List tasks;

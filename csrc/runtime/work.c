@@ -8,6 +8,7 @@
 #include "check/lock.h"
 #include "runtime/context.h"
 #include "runtime/queue.h"
+#include "runtime/saturation.h"
 #include "runtime/stream.h"
 #include "runtime/upload.h"
 #include "runtime/virtual_memory.h"
@@ -128,7 +129,9 @@ void *work_use(Call *call, Work *work, const Stream *stream, const Operand *oper
     }
     uint64_t first = (uintptr_t)view->address + (uint64_t)view->offset * view->element_bytes;
     upload_consume(call, span.allocation, first, operand->usage & USAGE_READ ? operand->dtype : ACL_DT_UNDEFINED);
-    work_add_span(work, &span, operand->usage)->element_bytes = (uint32_t)view->element_bytes;
+    Access *access = work_add_span(work, &span, operand->usage);
+    access->element_bytes = (uint32_t)view->element_bytes;
+    access->dtype = operand->dtype;
     return span.data + (first - span.region.begin);
 }
 
@@ -259,6 +262,12 @@ static void run(Task *task)
     work->running = true;
     lock_release();
     work->type->run(work, work->arguments);
+    for (size_t i = 0; task->stream->saturates && i < work->access_count; i++) {
+        const Access *access = &work->accesses[i];
+        if (access->history != NULL && (access->usage & (USAGE_WRITE | USAGE_SPARSE)) == USAGE_WRITE) {
+            saturate(allocation_data(allocation_of(access), access->region.begin), &access->region, access->dtype);
+        }
+    }
     lock_acquire();
     if (task->footprints != NULL && work->fault == NULL && needs_footprints(task)) {
         work->footprints = task->footprints;
