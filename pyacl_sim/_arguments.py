@@ -66,18 +66,17 @@ def boolean(value: Any, where: str) -> bool:
     return value if type(value) is bool else real(value, where) != 0
 
 
-def handle(value: Any, expected: type, where: str) -> int:
+def handle(value: Any, expected: type[ctypes.c_void_p], where: str) -> int:
     """Handles that are all void * in C pass for each other here too: the library reports the mix-up."""
-    if type(value) is expected:
-        return value.value or 0  # type: ignore[attr-defined]
+    if isinstance(value, expected):
+        return value.value or 0
     if value is None:
         return 0
     if isinstance(value, int):
         return uint64(value, where)
-    if isinstance(value, ctypes.c_void_p):
-        is_mistyped = issubclass(expected, TypedHandle) and isinstance(value, TypedHandle)
-        if isinstance(value, expected) or not is_mistyped:
-            return value.value or 0
+    is_mistyped = issubclass(expected, TypedHandle) and isinstance(value, TypedHandle)
+    if isinstance(value, ctypes.c_void_p) and not is_mistyped:
+        return value.value or 0
     raise wrong_type(where, f"an {expected.__name__}", value)
 
 

@@ -2,6 +2,7 @@
 
 import _thread
 import atexit
+import contextlib
 import os
 import runpy
 from collections.abc import Callable
@@ -50,6 +51,6 @@ def forget_everything() -> None:
 
 
 # Frames of these files say nothing about the user's program.
-_HIDDEN = (*(f"{folder}{os.sep}" for folder in pyacl_sim.__path__), "<frozen ", runpy.__file__)
+_HIDDEN = (*(f"{folder}{os.sep}" for folder in pyacl_sim.__path__), "<frozen ", runpy.__file__, contextlib.__file__)
 bridge.connect(_HIDDEN, _thread._count)
 atexit.register(bridge.disconnect)

@@ -7,7 +7,8 @@
 
 #include "aclsim/binding.h"
 
-enum { MAX_FRAMES = 10, MAX_SITES = 1 << 16, EXIT_WAIT_MS = 2000 };
+// Device alone may lie ten frames deep.
+enum { MAX_FRAMES = 16, MAX_SITES = 1 << 16, EXIT_WAIT_MS = 2000 };
 
 static PyObject *count_other_threads;
 static PyObject *dispatch;

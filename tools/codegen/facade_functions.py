@@ -8,7 +8,8 @@ from tools.codegen.model import Api, CType, Function, Kind, Layer, Parameter
 from tools.codegen.sources import Definitions
 
 PHASE_1 = "GetWorkspaceSize"
-_UPLOADS = ("aclrtMemcpy", "aclrtMemcpyAsync", "aclrtMemcpy2d", "aclrtMemcpy2dAsync")
+_QUEUED_COPIES = ("aclrtMemcpyAsync", "aclrtMemcpyAsyncWithCondition", "aclrtMemcpy2dAsync")
+_UPLOADS = ("aclrtMemcpy", "aclrtMemcpy2d", *_QUEUED_COPIES)
 _BATCHES = ("aclrtMemcpyBatchAsync", "aclrtMemcpyBatchAsyncV2")
 _STREAM_CALLBACKS = ("aclrtLaunchCallback", "aclrtLaunchHostFunc")
 
@@ -30,8 +31,7 @@ CONVERSIONS = {
 }
 BEFORE = dict.fromkeys(_UPLOADS, "_calls.note_source(src)")
 AFTER = {
-    "aclrtMemcpyAsync": "_lifetimes.keep_until_copied(dst_, src_)",
-    "aclrtMemcpy2dAsync": "_lifetimes.keep_until_copied(dst_, src_)",
+    **dict.fromkeys(_QUEUED_COPIES, "_lifetimes.keep_until_copied(dst_, src_)"),
     **dict.fromkeys(_BATCHES, "_lifetimes.keep_until_copied(dsts_, srcs_)"),
     "aclrtHostRegister": "_lifetimes.keep_for(result == 0 and ptr_, ptr_)",
     "aclrtHostRegisterV2": "_lifetimes.keep_for(result == 0 and ptr_, ptr_)",
