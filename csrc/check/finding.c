@@ -36,6 +36,7 @@ static List raised_in_order;
 static uint64_t total, occasion;
 static bool failed, muted;
 static _Thread_local const Raised *latest;
+static _Thread_local Severity latest_severity; // kept apart, since a reset on another thread frees `latest`
 
 const RuleInfo *rule_info(Rule rule)
 {
@@ -85,8 +86,9 @@ void finding_raise_message(const Finding *finding, const void *topic, const char
     if (++raised->count > 1) {
         report_set_count(&raised->entry, raised->count);
     }
-    if (latest == NULL || severity > rules[latest->identity.rule].severity) {
+    if (latest == NULL || severity > latest_severity) {
         latest = raised;
+        latest_severity = severity;
     }
 }
 
