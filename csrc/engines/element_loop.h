@@ -14,6 +14,7 @@ typedef enum Lane {
     LANE_I64, // also UINT32
     LANE_U64,
     LANE_F32, // also FLOAT16 and BF16
+    LANE_F16, // for cheap formulas, as LANE_F32 but converting in registers
     LANE_F64,
     LANE_C64, // also COMPLEX32
     LANE_C128,
@@ -28,6 +29,9 @@ enum { ELEMENT_GROUP = 16 };
 typedef void (*ElementLoop)(int64_t count, void *output, void *const *inputs);
 
 #define WHOLE_GROUPS(count) (((count) + ELEMENT_GROUP - 1) & -(int64_t)ELEMENT_GROUP)
+
+// Before a loop over one vector's lanes, which would not be vectorised if it were unrolled first.
+#define VECTORISED_WHOLE _Pragma("GCC unroll 1")
 
 #ifdef __clang__
 #define INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")

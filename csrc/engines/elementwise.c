@@ -47,7 +47,8 @@ static aclDataType result_dtype(const Formula *formula, aclDataType dtype)
 
 typedef struct MapTiling {
     ElementLoop loop;
-    aclDataType input_dtype, output_dtype; // of the loop
+    aclDataType dtypes[TILE_MAX_OPERANDS]; // in which the loop takes each operand
+    int64_t tile_elements;
     int cost;
 } MapTiling;
 
@@ -66,15 +67,15 @@ static void map_tile(const Tile *tile, const void *context)
     int64_t count = tile->rows * tile->columns;
     int64_t whole = ROUND_DOWN(count, ELEMENT_GROUP);
     int64_t rest = count - whole;
-    int64_t in_bytes = dtype_bytes(tiling->input_dtype);
-    int64_t out_bytes = dtype_bytes(tiling->output_dtype);
+    int64_t out_bytes = dtype_bytes(tiling->dtypes[0]);
 
     void *inputs[TILE_MAX_OPERANDS];
     void *rests[TILE_MAX_OPERANDS];
     for (int i = 1; i < launch->operand_count; i++) {
         const Patch *patch = &tile->patches[i];
         char *stage = stages + (size_t)i * STAGE_BYTES;
-        bool direct = is_usable_as_it_lies(tile, patch, &launch->operands[i], tiling->input_dtype);
+        int64_t in_bytes = dtype_bytes(tiling->dtypes[i]);
+        bool direct = is_usable_as_it_lies(tile, patch, &launch->operands[i], tiling->dtypes[i]);
         inputs[i] = direct ? patch->data : stage;
         rests[i] = stage + whole * in_bytes;
         if (patch->repeated) {
@@ -84,13 +85,13 @@ static void map_tile(const Tile *tile, const void *context)
             memset(rests[i], 0, (size_t)(ELEMENT_GROUP * in_bytes));
         }
         if (!direct) {
-            patch_load(tile, patch, &launch->operands[i], stage, tiling->input_dtype, spare);
+            patch_load(tile, patch, &launch->operands[i], stage, tiling->dtypes[i], spare);
         } else if (rest > 0) {
             memcpy(rests[i], patch->data + whole * in_bytes, (size_t)(rest * in_bytes));
         }
     }
 
-    bool direct = is_usable_as_it_lies(tile, tile->patches, launch->operands, tiling->output_dtype);
+    bool direct = is_usable_as_it_lies(tile, tile->patches, launch->operands, tiling->dtypes[0]);
     if (whole > 0) {
         tiling->loop(whole, direct ? tile->patches[0].data : stages, inputs + 1);
     }
@@ -98,7 +99,7 @@ static void map_tile(const Tile *tile, const void *context)
         tiling->loop(rest, stages + whole * out_bytes, rests + 1);
     }
     if (!direct) {
-        patch_store(tile, tile->patches, launch->operands, stages, tiling->output_dtype, spare);
+        patch_store(tile, tile->patches, launch->operands, stages, tiling->dtypes[0], spare);
     } else if (rest > 0) {
         memcpy(tile->patches[0].data + whole * out_bytes, stages + whole * out_bytes, (size_t)(rest * out_bytes));
     }
@@ -110,19 +111,37 @@ void formula_run(const Launch *launch)
     tiles_walk(&(TileWalk){
         .operands = launch->operands,
         .operand_count = launch->operand_count,
-        .tile_elements = MIN(TILE_ELEMENTS, TILE_BYTES / dtype_bytes(tiling->input_dtype)),
+        .tile_elements = tiling->tile_elements,
         .cost = tiling->cost,
         .visit = map_tile,
         .context = launch,
     });
 }
 
+static MapTiling choose_loop(const Formula *formula, aclDataType dtype, const Tensor *const *inputs)
+{
+    const ElementLoop *loops = formula->loops();
+    bool in_halves = dtype == ACL_FLOAT16 && loops[LANE_F16] != NULL;
+    for (int i = 0; in_halves && i < formula->arity; i++) {
+        in_halves = (formula->half_inputs >> i & 1) == 0 || inputs[i]->dtype == ACL_FLOAT16;
+    }
+    Lane lane = lane_of(dtype);
+    MapTiling tiling = {
+        .loop = loops[in_halves ? LANE_F16 : lane],
+        .dtypes = {in_halves ? ACL_FLOAT16 : result_dtype(formula, lane_dtypes[lane])},
+        .tile_elements = MIN(TILE_ELEMENTS, TILE_BYTES / dtype_bytes(lane_dtypes[lane])),
+        .cost = formula->cost,
+    };
+    for (int i = 0; i < formula->arity; i++) {
+        tiling.dtypes[i + 1] = in_halves && (formula->half_inputs >> i & 1) != 0 ? ACL_FLOAT16 : lane_dtypes[lane];
+    }
+    return tiling;
+}
+
 static const Tensor *add_map(Plan *plan, const Formula *formula, aclDataType dtype, const Shape *shape,
                              const Tensor *const *inputs)
 {
-    Lane lane = lane_of(dtype);
-    MapTiling tiling = {formula->loops()[lane], lane_dtypes[lane], result_dtype(formula, lane_dtypes[lane]),
-                        formula->cost};
+    MapTiling tiling = choose_loop(formula, dtype, inputs);
     PLAN_REQUIRE(plan, tiling.loop != NULL, "%s cannot compute in %s", formula->kernel.name, dtype_name(dtype));
 
     const Tensor *result = plan_result(plan, result_dtype(formula, dtype), shape);

@@ -17,6 +17,7 @@ typedef struct Formula {
     Kernel kernel; // runs formula_run
     int arity;
     ResultKind result;
+    unsigned half_inputs;              // a bit for each input that the loop of LANE_F16 takes as FLOAT16, not FLOAT
     int cost;                          // of an element, in cheap ones
     const ElementLoop *(*loops)(void); // by Lane, for this CPU; NULL for a lane that no accepted dtype needs
 } Formula;

@@ -1,13 +1,22 @@
 """Turns a row of the operator table into cases, runs them, and compares the results with the oracle's."""
 
 import itertools
+import os
+import runpy
 import zlib
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import torch
 from memory import Memory
 from table import CATALOGUE, Draw, Out, accepted, bfloat16, kind
+
+ROWS = [row for path in sorted(Path(__file__).with_name("rows").glob("*.py")) for row in runpy.run_path(path)["ROWS"]]
+ROUNDS = int(os.environ.get("OPERATOR_ROUNDS", "1"))
+
+# Its threads would spin beside ours.
+torch.set_num_threads(1)
 
 # Relative. For the 16-bit floats it is two roundings.
 TOLERANCES = {"float16": 2e-3, "bfloat16": 1.6e-2, "float32": 2e-5, "float64": 1e-11}
@@ -24,6 +33,10 @@ VARIANTS = {
     "aliased": {},  # the first output is the first input, where the two are alike
     "empty": {"empty": True},
 }
+
+
+def rows_of(name):
+    return [row for row in ROWS if row.name in (name, CATALOGUE[name]["twin_of"])]
 
 
 def to_torch(value):
@@ -153,8 +166,9 @@ class Case:
             return memory.place(shape, value.dtype if expected is None else expected.dtype, None, random)
         return None if value is None else memory.place(value.shape, value.dtype, value, random)
 
-    def run(self, device):
-        memory, random, expected = Memory(), np.random.default_rng(self.seed), iter(self.expected)
+    def place(self, memory):
+        """The arguments in order, with each tensor as its place in the memory."""
+        random, expected = np.random.default_rng(self.seed), iter(self.expected)
         values = {}
         for parameter in CATALOGUE[self.row.name]["parameters"]:
             name = parameter["name"]
@@ -167,7 +181,11 @@ class Case:
             del values[self._first("written")]
         elif self.variant == "aliased" and self._first("written") not in self.row.dense and self.can_alias():
             values[self._first("written")] = values[self._first("read")]
-        return memory.run(device, self.name, list(values.values()), self.row.formats)
+        return list(values.values())
+
+    def run(self, device):
+        memory = Memory()
+        return memory.run(device, self.name, self.place(memory), self.row.formats)
 
     def judge(self, results):
         if self.row.verify:

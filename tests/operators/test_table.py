@@ -1,28 +1,13 @@
 """Holds every operator against the oracle of its row in rows/. A twin is held against the row of its operator."""
 
-import os
-import runpy
-from pathlib import Path
-
 import numpy as np
 import pytest
-import torch
-from harness import VARIANTS, cases, lead_dtypes
+from harness import ROUNDS, ROWS, VARIANTS, cases, lead_dtypes, rows_of
 from table import CATALOGUE
 
 import pyacl_sim
 
-ROWS = [row for path in sorted(Path(__file__).with_name("rows").glob("*.py")) for row in runpy.run_path(path)["ROWS"]]
-ROUNDS = int(os.environ.get("OPERATOR_ROUNDS", "1"))
-
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # PyTorch's advice
-
-# Its threads would spin beside ours.
-torch.set_num_threads(1)
-
-
-def rows_of(name):
-    return [row for row in ROWS if row.name in (name, CATALOGUE[name]["twin_of"])]
 
 
 def test_every_row_names_an_operator():

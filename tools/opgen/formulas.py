@@ -39,6 +39,8 @@ class Formula(Expressions):
     operands: Sequence[str]
     dtypes: Dtypes
     """Those that it can be asked to compute in."""
+    unrounded: Sequence[str] = ()
+    """Operands that are usually of another dtype than that one, such as scalars. It only affects the speed."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.operands) <= MAX_OPERANDS:
@@ -87,6 +89,7 @@ class Elementwise(Expressions):
             self.expression,
             operands=[each.name for each in operands],
             dtypes=self.compute_in or self._reachable([each for each in operands if self.is_promoted(each)]),
+            unrounded=[each.name for each in operands if not (_is_input(each) and self.is_promoted(each))],
             **{field.name: getattr(self, field.name) for field in fields(Expressions)},
         )
 

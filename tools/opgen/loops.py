@@ -54,11 +54,43 @@ def _output_type(formula: Formula, lane: Lane) -> str:
     return {"same": lane.ctype, "bool": "uint8_t", "real": real, "complex": f"{real} _Complex"}[formula.result]
 
 
+def _named_operands(formula: Formula, expression: str) -> list[tuple[int, str]]:
+    return [(index, name) for index, name in enumerate(formula.operands) if re.search(rf"\b{name}\b", expression)]
+
+
+def _half_loop(formula: Formula) -> Loop | None:
+    """Converting FLOAT16 in passes of its own would cost more than a cheap formula does."""
+    expression = formula.floating or formula.expression
+    if not (expression and formula.dtypes & dt.FLOAT16) or formula.result != "same" or _calls(expression):
+        return None
+    setup, loads, picks = [], [], []
+    for index, name in _named_operands(formula, expression):
+        ctype, load = ("float", "vec_load") if name in formula.unrounded else ("uint16_t", "vec_load_f16")
+        setup.append(f"const {ctype} *in{index}_ = inputs_[{index}];")
+        loads += [f"    float x{index}_[LANES];", f"    vec_store(x{index}_, {load}(in{index}_ + i_));"]
+        picks.append(f"        const T {name} = x{index}_[j_];")
+    lines = [
+        *setup,
+        "typedef float T __attribute__((unused));",
+        "for (int64_t i_ = 0; i_ < count_; i_ += LANES) {",
+        *loads,
+        "    float y_[LANES];",
+        "    VECTORISED_WHOLE",
+        "    for (int j_ = 0; j_ < LANES; j_++) {",
+        *picks,
+        f"        y_[j_] = ({expression});",
+        "    }",
+        "    vec_store_f16((uint16_t *)output_ + i_, vec_load(y_));",
+        "}",
+    ]
+    return Loop("".join(f"    {line}\n" for line in lines), per_instruction_set=True)
+
+
 def _loop(formula: Formula, lane: Lane) -> Loop | None:
     expression = _expression(formula, lane)
     if not expression or not formula.dtypes & lane.dtypes:
         return None
-    operands = [(index, name) for index, name in enumerate(formula.operands) if re.search(rf"\b{name}\b", expression)]
+    operands = _named_operands(formula, expression)
     setup = [f"const {lane.ctype} *in{index}_ = inputs_[{index}];" for index, _ in operands]
     if formula.vector and lane.name == "F32":
         setup += ["typedef VecF32 T __attribute__((unused));"]
@@ -89,8 +121,12 @@ class Loops:
     simd: str
 
 
-def _includes(formulas: Sequence[Formula], vectors: bool) -> str:
-    lines = ['#include "base/vector_math.h"'] * vectors + ["#include <tgmath.h>"]
+def _includes(formulas: Sequence[Formula], simd: bool) -> str:
+    """Those with vectors are slow to compile, so they are left out where they can be."""
+    lines = ['#include "base/half.h"'] * (simd and any(map(_half_loop, formulas)))
+    lines += ['#include "base/vector_math.h"'] * (simd and any(each.vector for each in formulas))
+    lines += ["#include <tgmath.h>"]
+    lines += ['#pragma GCC diagnostic ignored "-Wtype-limits" // one expression serves unsigned lanes too']
     lines += [f'#include "{header}"' for header in sorted({each.helpers for each in formulas} - {""})]
     return "\n".join(lines) + "\n"
 
@@ -101,10 +137,10 @@ def loops(prefix: str, formulas: dict[str, Formula]) -> Loops:
     tables = []
     for stem, formula in formulas.items():
         rows = []
-        for lane in LANES:
-            if loop := _loop(formula, lane):
-                name = names.setdefault(loop, f"{prefix}_{stem}_{lane.name.lower()}")
-                rows.append(f"    [LANE_{lane.name}] = {name},\n")
+        for lane, loop in ({lane.name: _loop(formula, lane) for lane in LANES} | {"F16": _half_loop(formula)}).items():
+            if loop:
+                name = names.setdefault(loop, f"{prefix}_{stem}_{lane.lower()}")
+                rows.append(f"    [LANE_{lane}] = {name},\n")
         tables.append(f"const ElementLoop SIMD_NAME({stem}_loops)[LANE_COUNT] = {{\n{''.join(rows)}}};\n")
 
     def signature(loop: Loop) -> str:
@@ -116,6 +152,8 @@ def loops(prefix: str, formulas: dict[str, Formula]) -> Loops:
     return Loops(
         "".join(f"{signature(loop)};\n" for loop in plain)
         + "".join(f"SIMD_DECLARE(const ElementLoop, {stem}_loops, [LANE_COUNT]);\n" for stem in formulas),
-        "\n".join([_includes(all_formulas, False), *(f"{signature(loop)}\n{{\n{loop.body}}}\n" for loop in plain)]),
-        "\n".join([_includes(all_formulas, any(each.vector for each in all_formulas)), *simd, *tables]),
+        "\n".join(
+            [_includes(all_formulas, simd=False), *(f"{signature(loop)}\n{{\n{loop.body}}}\n" for loop in plain)]
+        ),
+        "\n".join([_includes(all_formulas, simd=True), *simd, *tables]),
     )

@@ -47,6 +47,7 @@ const Formula {stem}_formula = {{
     .kernel = {{.name = "{formula.name}", .run = formula_run, .in_place = true}},
     .arity = {len(formula.operands)},
     .result = RESULT_{formula.result.upper()},
+    .half_inputs = {sum(1 << index for index, name in enumerate(formula.operands) if name not in formula.unrounded)},
     .cost = {loops.cost(formula)},
     .loops = pick_{stem}_loops,
 }};
