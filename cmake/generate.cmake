@@ -30,6 +30,7 @@ add_custom_command(
     COMMAND ${RUN_TOOL} tools.codegen ${GENERATED}
     COMMAND ${CMAKE_COMMAND} -E touch ${GENERATED}/codegen.stamp
     DEPENDS ${codegen_inputs} ${operator_headers} ${WRITTEN_SOURCES} ${OPERATOR_SOURCES}
+        ${GENERATED}/operators.json # which changes also when an operator is removed
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Generating the entry points and the facade"
     VERBATIM)

@@ -97,7 +97,7 @@ static void convert_directly(void *out, aclDataType to, const void *in, aclDataT
     } else if (to == ACL_BF16) {
         bf16_narrow(out, in, count);
     } else {
-        conversions[from][to](out, in, count);
+        conversions[from][to](out, in, count); // NOLINT(clang-analyzer-security.ArrayBound): both are plain reals
     }
 }
 

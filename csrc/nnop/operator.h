@@ -4,7 +4,7 @@
 #include "check/call.h"
 #include "nnop/plan.h"
 
-// With the type of its field in the operator's arguments. An absent optional one is NULL there.
+// With the type of its field in the operator's arguments. An absent optional one is NULL there. Pointers come first.
 typedef enum ParameterKind {
     PARAMETER_TENSOR,  // const Tensor *
     PARAMETER_TENSORS, // const TensorList *

@@ -4,6 +4,8 @@
 // here is leaner: views, gathers and casts cost nothing until a kernel needs their result in memory, and a result that
 // only goes to an output is written there directly.
 //
+// The checker is told of the view through which an argument is used; of the whole argument, if there are several.
+//
 // A refusal does not return: it ends phase 1 on the spot, so no line needs an error branch. A plan therefore takes its
 // memory from plan_allocate, never from malloc.
 #pragma once

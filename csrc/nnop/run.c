@@ -41,6 +41,7 @@ void launch_warn(const Launch *launch, Rule rule, const char *message)
 static char *first_element(const Execution *execution, int binding)
 {
     const Place *place = &execution->run->places[binding];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): a run with a detour has memory
     return place->detour != 0 ? execution->memory + place->detour - 1 : place->first;
 }
 
@@ -137,7 +138,8 @@ static void execute(Work *work, Run *run, bool tracing)
         work_fault(work, "%s", run->plan->fault);
         return;
     }
-    if (run->memory_bytes > 0 && (execution.memory = host_memory_take(run->memory_bytes)) == NULL) {
+    execution.memory = run->memory_bytes > 0 ? host_memory_take(run->memory_bytes) : NULL;
+    if (run->memory_bytes > 0 && execution.memory == NULL) {
         work_fault(work, "the host has no %" PRIu64 " bytes left to simulate the operator in", run->memory_bytes);
         return;
     }
