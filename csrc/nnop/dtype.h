@@ -1,30 +1,10 @@
-// Data types and formats: sizes, names, sets, promotion and the casting rule.
+// Data types and formats: sets, promotion and the casting rule.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "acl/acl_base.h"
-
-// In the order of the casting rule. Nothing computes with KIND_OPAQUE: strings, packed integers, tiny floats.
-typedef enum DtypeKind { KIND_OPAQUE, KIND_BOOL, KIND_INTEGER, KIND_FLOATING, KIND_COMPLEX } DtypeKind;
-
-enum { DTYPE_LIMIT = 64, WIDEST_ELEMENT = 16 };
-
-typedef struct DtypeInfo {
-    const char *name; // NULL for a number that is no dtype
-    int bytes;        // 0 if elements have no addresses of their own
-    DtypeKind kind;
-    bool is_unsigned;
-} DtypeInfo;
-
-extern const DtypeInfo dtype_table[DTYPE_LIMIT];
-
-// Takes any number.
-static inline const DtypeInfo *dtype_info(aclDataType dtype)
-{
-    return &dtype_table[(unsigned)dtype < DTYPE_LIMIT ? dtype : DTYPE_LIMIT - 1];
-}
+#include "base/dtype_info.h"
 
 static inline int64_t dtype_bytes(aclDataType dtype)
 {
@@ -53,7 +33,6 @@ static inline aclDataType dtype_floated(aclDataType dtype)
     return dtype_kind(dtype) < KIND_FLOATING ? ACL_FLOAT : dtype;
 }
 
-const char *dtype_name(aclDataType dtype);
 // The dtype of a complex number's parts; any other dtype itself.
 aclDataType dtype_real(aclDataType dtype);
 // The complex dtype that holds this one.

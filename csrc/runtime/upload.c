@@ -1,5 +1,6 @@
 #include "runtime/upload.h"
 
+#include "base/dtype_info.h"
 #include "runtime/work.h"
 
 static _Thread_local aclDataType next_dtype = ACL_DT_UNDEFINED;
@@ -57,8 +58,8 @@ void upload_consume(Call *call, Allocation *allocation, uint64_t address, aclDat
     allocation->upload.address = 0;
     if (dtype != ACL_DT_UNDEFINED && dtype != upload.dtype && !carries(upload.dtype, dtype)) {
         call_report(call, ACL_SUCCESS, (Finding){.rule = RULE_DTYPE_MISMATCH, .related = {{"uploaded", upload.origin}}},
-                    "%s takes as dtype %d the bytes of an array that was uploaded as dtype %d", call->name, dtype,
-                    upload.dtype);
+                    "%s takes as %s the bytes of an array that was uploaded as %s", call->name, dtype_name(dtype),
+                    dtype_name(upload.dtype));
     }
 }
 
