@@ -12,6 +12,12 @@
 
 static _Thread_local const Site *next_site;
 static _Thread_local aclError last_error;
+static _Thread_local Call *current;
+
+Call *call_current(void)
+{
+    return current;
+}
 
 void call_set_next_site(const Site *site)
 {
@@ -32,6 +38,8 @@ void call_begin(Call *call, const char *name, void *return_address, void *frame)
 {
     *call = (Call){.name = name, .site = next_site, .return_address = return_address, .frame = frame};
     next_site = NULL;
+    call->outer = current;
+    current = call;
     lock_acquire();
     findings_next_occasion();
     const char *problem = process_start();
@@ -53,6 +61,7 @@ void call_end(Call *call)
     if (call->status != ACL_SUCCESS && is_kept(call->status)) {
         last_error = call->status;
     }
+    current = call->outer;
     lock_release();
 }
 

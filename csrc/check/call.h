@@ -19,6 +19,7 @@ typedef struct Call {
     const Site *site;
     void *return_address;
     void *frame;
+    struct Call *outer; // the call whose callback makes this one
 } Call;
 
 #define CALL_BEGIN(call, name) call_begin(call, name, __builtin_return_address(0), __builtin_dwarf_cfa())
@@ -29,6 +30,9 @@ void call_end(Call *call);
 void call_set_next_site(const Site *site);
 // The thread's latest failure, as aclrtGetLastError defines it.
 aclError call_last_error(bool clear);
+
+// The call that this thread is in, or NULL.
+Call *call_current(void);
 
 // This call, in a form that can be kept.
 Origin call_origin(Call *call);

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <ucontext.h>
 
+#include "check/call.h"
 #include "check/guard.h"
 #include "check/lock.h"
 #include "check/unwind.h"
@@ -86,6 +87,8 @@ static bool mend(const FaultOwner *owner, uint64_t address, uintptr_t instructio
     if (!inside_call) {
         lock_acquire();
         findings_next_occasion();
+    } else if (call_current() != NULL) {
+        site = call_current()->site;
     }
     bool mended = owner->handle(address, site != NULL ? site : unwind_fault(instruction));
     if (!inside_call) {

@@ -1,0 +1,140 @@
+"""What only shows in a whole process: signals, debuggers, forks and the exit."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pyacl_sim._toolkit import home
+
+PROGRAMS = Path(__file__).parent / "programs"
+FAULT_LINE = 1 + next(
+    i for i, line in enumerate((PROGRAMS / "faults.c").read_text().splitlines()) if "// the fault" in line
+)
+PYTHON_PROLOGUE = """
+import ctypes, faulthandler, pyacl_sim
+from pyacl_sim import *
+device, pinned = c_void_p(), c_void_p()
+aclInit(None), aclrtSetDevice(0), aclrtMalloc(byref(device), 4096, 0), aclrtMallocHost(byref(pinned), 4096)
+def touch_in_flight():
+    aclrtMemcpyAsync(pinned, 4096, device, 4096, ACL_MEMCPY_DEVICE_TO_HOST, None)
+    pyacl_sim.host_array(pinned, "u1", 4096).sum()
+"""
+
+
+def build(output, source, *flags):
+    links = [f"-L{home()}/lib64", f"-Wl,-rpath,{home()}/lib64", "-lascendcl"]
+    subprocess.run(["cc", "-g", f"-I{home()}/include", PROGRAMS / source, "-o", output, *flags, *links], check=True)
+    return output
+
+
+@pytest.fixture(scope="module")
+def faults(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("faults") / "faults", "faults.c", "-O2")
+
+
+@pytest.fixture
+def run(tmp_path):
+    def execute(*command, **variables):
+        report = tmp_path / "report.json"
+        variables = {**os.environ, "PYACL_SIM_REPORT": str(report), **variables}
+        result = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=60)
+        result.findings = json.loads(report.read_text())["findings"] if report.exists() else None
+        result.errors = [finding["rule"] for finding in result.findings or [] if finding["severity"] == "error"]
+        return result
+
+    return execute
+
+
+def test_dereference_is_reported_at_its_line_before_the_crash(faults, run):
+    result = run(faults, "open", "device")
+    assert (result.returncode, result.errors) == (-signal.SIGSEGV, ["host-dereference"])
+    assert result.findings[0]["stack"][0]["line"] == FAULT_LINE
+    assert f"faults.c:{FAULT_LINE} in touch" in result.stderr
+
+
+def test_foreign_fault_is_not_ours(faults, run):
+    result = run(faults, "open", "own")
+    assert (result.returncode, result.findings) == (-signal.SIGSEGV, [])
+
+
+@pytest.mark.parametrize("start", [("handler", "open"), ("open", "handler")])
+def test_programs_handler_gets_its_own_faults_and_not_ours(faults, run, start):
+    result = run(faults, *start, "pinned", "own", "own", "pinned", "own")
+    assert result.stdout.splitlines() == ["went on", "recovered", "recovered", "went on", "recovered"]
+    assert [(finding["rule"], finding["count"]) for finding in result.findings] == [("missing-sync", 2)]
+
+
+def test_address_sanitizer_and_the_checker_each_keep_their_faults(tmp_path, run):
+    result = run(build(tmp_path / "faults", "faults.c", "-fsanitize=address", "-no-pie"), "open", "pinned", "own")
+    assert (result.stdout, result.errors) == ("went on\n", ["missing-sync"])
+    assert "AddressSanitizer: SEGV on unknown address 0x000000000040" in result.stderr
+
+
+@pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
+def test_debugger_stops_at_the_access_and_can_go_on(faults, run):
+    result = run("gdb", "-nx", "-batch", "-ex", "run", "-ex", "continue", "--args", faults, "open", "pinned")
+    assert f"faults.c:{FAULT_LINE}" in result.stdout and "exited normally" in result.stdout
+    assert result.errors == ["missing-sync"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "lines", "dumps"),
+    [
+        (["-X", "faulthandler"], "touch_in_flight()", 1),
+        ([], "faulthandler.enable(); touch_in_flight()", 1),
+        ([], "faulthandler.enable(); touch_in_flight(); faulthandler.disable()", 0),
+    ],
+)
+def test_faulthandler_sees_only_real_crashes(run, flags, lines, dumps):
+    result = run(
+        sys.executable, *flags, "-c", f"{PYTHON_PROLOGUE}\n{lines}\nprint('alive', flush=True); ctypes.string_at(64)"
+    )
+    assert (result.returncode, result.stdout, result.errors) == (-signal.SIGSEGV, "alive\n", ["missing-sync"])
+    assert result.stderr.count("Fatal Python error") == dumps
+
+
+@pytest.mark.parametrize("wrong", [True, False])
+def test_python_dereferences_device_memory(run, wrong):
+    result = run(sys.executable, "-c", f"{PYTHON_PROLOGUE}\nctypes.string_at({'device' if wrong else 'pinned'}, 8)")
+    assert (result.returncode != 0, result.errors) == (wrong, ["host-dereference"] * wrong)
+
+
+def test_child_of_a_fork_is_refused(faults, run):
+    result = run(faults, "open", "fork")
+    assert (result.stdout, result.findings) == ("child 1\nparent 0\n", [])
+    assert "forked after ACL was initialised" in result.stderr
+
+
+def test_child_of_a_fork_before_init_may_start_afresh(run):
+    code = "import os; from pyacl_sim import *; aclrtGetSocName()\n"
+    code += "if not os.fork(): print(aclInit(None), aclrtSetDevice(0))\nelse: os.wait()"
+    assert run(sys.executable, "-c", code).stdout == "0 0\n"
+
+
+@pytest.mark.parametrize(("steps", "status"), [(["open", "pinned"], 66), (["open"], 0)])
+def test_exit_status_on_request(faults, run, steps, status):
+    assert run(faults, *steps, PYACL_SIM_EXIT_STATUS="66").returncode == status
+
+
+def test_full_disk_is_said(faults, run):
+    assert (
+        "missing from the report /dev/full: No space left" in run(faults, "open", PYACL_SIM_REPORT="/dev/full").stderr
+    )
+
+
+def test_it_runs_with_little_address_space(faults, run):
+    result = run("sh", "-c", f'ulimit -v 200000; exec "{faults}" open pinned')
+    assert (result.stdout, result.errors) == ("went on\n", ["missing-sync"])
+
+
+def test_containers_and_regions_match_plain_arrays(tmp_path):
+    csrc = Path(__file__).parents[2] / "csrc"
+    sources = [csrc / name for name in ("base/interval_tree.c", "base/range_set.c", "check/region.c")]
+    flags = ["-O1", "-fsanitize=undefined", "-fno-sanitize-recover", f"-I{csrc}", *sources]
+    assert subprocess.run([build(tmp_path / "containers", "containers.c", *flags)]).returncode == 0
