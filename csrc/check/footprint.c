@@ -149,11 +149,10 @@ static bool is_guilty(const Suspect *suspect)
 
 static void decide(Suspect *suspect)
 {
-    for (int i = 0; i < 2; i++) {
-        if (suspect->footprints[i] != NULL && !suspect->footprints[i]->settled) {
-            list_append(&suspect->footprints[i]->suspects, &suspect->link);
-            return;
-        }
+    Footprint *pending = suspect->footprints[suspect->footprints[0]->settled];
+    if (pending != NULL && !pending->settled) {
+        list_append(&pending->suspects, &suspect->link);
+        return;
     }
     if (is_guilty(suspect)) {
         finding_raise_message(&suspect->finding, suspect->topic, suspect->message);
@@ -187,8 +186,9 @@ static void accuse(Extent a, Extent b, const Range *ranges, size_t count, const 
     *suspect = (Suspect){.finding = *finding,
                          .topic = topic,
                          .regions = {*a.region, *b.region},
-                         .footprints = {footprint_share(a.footprint), footprint_share(b.footprint)},
+                         .footprints = {a.footprint, footprint_share(b.footprint)},
                          .range_count = count};
+    a.footprint->references++;
     (void)snprintf(suspect->message, sizeof(suspect->message), "%s", message);
     memcpy(suspect->ranges, ranges, count * sizeof(*ranges));
     decide(suspect);

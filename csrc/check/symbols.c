@@ -119,7 +119,8 @@ static void add_frame(Symbol *symbol, const char *function, char *place)
 static void parse_output(char *output, Symbol *const *batch, size_t count)
 {
     size_t seen = 0;
-    for (char *line = strsep(&output, "\n"); output != NULL; line = strsep(&output, "\n")) {
+    while (output != NULL && strchr(output, '\n') != NULL) {
+        const char *line = strsep(&output, "\n");
         if (strncmp(line, "0x", 2) == 0) {
             seen++;
         } else if (seen >= 1 && seen <= count) {

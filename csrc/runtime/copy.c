@@ -75,8 +75,11 @@ static aclError copy_pageable(Call *call, Transfer *transfer, Stream *stream)
     if (capture_refuse_blocking(call, ACL_ERROR_RT_CAPTURE_MODE_BLOCK_ASYNC)) {
         return call->status;
     }
-    Allocation *allocation =
-        transfer->source.allocation != NULL ? transfer->source.allocation : transfer->destination.allocation;
+    Allocation *allocation = transfer->source.allocation;
+    allocation = allocation != NULL ? allocation : transfer->destination.allocation;
+    if (allocation == NULL) {
+        __builtin_unreachable(); // A copy between two pageable ends has been refused.
+    }
     allocation_hold(allocation); // Another thread may free it while this one waits.
     if (stream_synchronise(call, stream, -1) == ACL_SUCCESS && !allocation_is_freed(allocation)) {
         transfer_now(call, transfer);
@@ -252,8 +255,8 @@ static bool check_directions(Call *call, const Batch *batch, size_t *culprit)
 // `stream` points to the handle if the copies are asynchronous.
 static aclError copy_batch(Call *call, const Batch *batch, size_t *culprit, const aclrtStream *stream)
 {
-    if (!call_require(call, "failIndex", culprit != NULL)) {
-        return call->status;
+    if (culprit == NULL) {
+        return call_refuse(call, ACL_ERROR_INVALID_PARAM, "failIndex is null");
     }
     *culprit = SIZE_MAX;
     if (!check_batch(call, batch, culprit) || !check_directions(call, batch, culprit)) {

@@ -15,8 +15,8 @@ enum { POLICY_MASK = 0xFF };
 
 static aclError allocate(Call *call, void **address, AllocationKind kind, uint64_t size, uint64_t unit, uint64_t extra)
 {
-    if (!call_require(call, "the pointer for the address", address != NULL)) {
-        return call->status;
+    if (address == NULL) {
+        return call_refuse(call, ACL_ERROR_INVALID_PARAM, "the pointer for the address is null");
     }
     if (size == 0 || size > UINT64_MAX - unit - extra) {
         return call_refuse(call, ACL_ERROR_INVALID_PARAM, "size is %" PRIu64 "%s", size,

@@ -170,7 +170,10 @@ static Survey survey_streams(bool takes_heavy)
         }
         if (!takes_heavy && is_heavy(task)) {
             survey.has_heavy_task = true;
-        } else if (++rank == 1 || is_preferred(task, survey.task, rank)) {
+            continue;
+        }
+        rank++;
+        if (survey.task == NULL || is_preferred(task, survey.task, rank)) {
             survey.task = task;
         }
     }
