@@ -17,6 +17,8 @@ COMMANDS = {
     "run": "run a Python, C or C++ program on the simulator and report what the checker finds",
     "env": "print the shell variables with which ordinary builds find the simulator",
     "sweep": "make each call of a program fail in turn, and list the failures that it mishandles",
+    "ops": "list the operators, with their signatures and dtypes",
+    "explain": "explain a status, a function or a rule",
 }
 
 
