@@ -131,7 +131,7 @@ def _describe(verdict: Verdict) -> list[str]:
     if frames:
         lines += [f"  {number:>7} | {line.strip()}" for number, line in source.statement(frames[0])[:1]]
     lines += [f"          from {source.place(caller)}" for caller in frames[1 : 1 + text.SHOWN_CALLERS]]
-    return lines + [f"  {kind + ':':8}{detail}" for kind, detail in verdict.problems]
+    return lines + [f"  {kind + ':':9}{detail}" for kind, detail in verdict.problems]
 
 
 def _totals(verdicts: list[Verdict], skipped: int) -> str:

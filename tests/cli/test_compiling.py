@@ -1,0 +1,90 @@
+"""How `pyacl-sim run` compiles, when it does not, and what it says if it cannot."""
+
+import pytest
+
+PRINTS_VALUE = '#include <stdio.h>\n#include "value.h"\nint main(void) { printf("%d", VALUE); }\n'
+
+
+@pytest.fixture
+def counting(shell):
+    """Runs a program, and gives its output and how often the compiler has run so far."""
+    log = shell.write("compilations", "")
+    compiler = shell.write("counting-cc", f'#!/bin/sh\necho >> "{log}"\nexec cc "$@"\n')
+    compiler.chmod(0o755)
+    return lambda *words: (shell("run", *words, CC=str(compiler)).stdout, len(log.read_text()))
+
+
+def test_only_a_change_compiles_again(shell, counting):
+    folder = "my #1 $headers"
+    source = shell.write("main.c", PRINTS_VALUE)
+    shell.write(f"{folder}/value.h", "#define VALUE 1")
+    assert counting("-I", folder, "main.c") == ("1", 1)
+
+    source.touch()
+    assert counting("-I", folder, "main.c") == ("1", 1)
+
+    shell.write(f"{folder}/value.h", "#define VALUE (2 + EXTRA)\n#ifndef EXTRA\n#define EXTRA 0\n#endif")
+    assert counting("-I", folder, "main.c") == ("2", 2)
+    assert counting("-I", folder, "-D", "EXTRA=5", "main.c") == ("7", 3)
+
+    shell.write("value.h", "#define VALUE 3")  # It now comes first on the search path.
+    assert counting("-I", folder, "main.c") == ("3", 4)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(shell):
+    shell.write("value.h", "#define VALUE 4")
+
+    result = shell("run", shell.write("main.c", PRINTS_VALUE), XDG_CACHE_HOME=str(shell.write("a-file", "")))
+
+    assert (result.stdout, result.stderr) == ("4", "")
+
+
+@pytest.mark.parametrize(
+    ("variables", "message"),
+    [
+        ({"PATH": "/nonexistent", "CXX": ""}, "no C++ compiler was found; install g++ or clang++"),
+        ({"CXX": "no-such-c++"}, "CXX names the compiler no-such-c++, which was not found"),
+    ],
+)
+def test_missing_compiler(shell, variables, message):
+    result = shell("run", shell.write("main.cpp", "int main() {}"), **variables)
+
+    assert result.returncode == 2
+    assert message in result.stderr
+
+
+def test_only_the_first_compile_errors_are_shown(shell):
+    shell.write("main.cpp", "int main() {\n" + "".join(f"unknown{i}();\n" for i in range(19)) + "}")
+
+    result = shell("run", "main.cpp")
+
+    assert result.returncode == 2
+    assert "main.cpp does not compile" in result.stderr
+    assert "unknown0" in result.stderr
+    assert "unknown9" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("main.cpp", '#include "aclnnop/aclnn_cummaxx.h"', "no operator aclnnCummaxx; nearest: aclnnCummax"),
+        ("main.cpp", '#include "aclnn_nonzero_v9.h"', "no operator aclnnNonzeroV9; nearest: aclnnNonzero"),
+        ("main.cpp", "int main() { aclnnCdisstGetWorkspaceSize(); }", "no operator aclnnCdisst; nearest: aclnnCdist"),
+        ("main.c", "int aclnnCdisst(void);\nint main(void) { return aclnnCdisst(); }", "no operator aclnnCdisst"),
+        ("main.cpp", "int main() { aclnnCummax(0, 0, 0, 0); }", '#include "aclnnop/aclnn_cummax.h"'),
+        ("main.cpp", '#include "mine.h"', "give its folder with -I DIR"),
+    ],
+)
+def test_something_missing_gets_a_short_message(shell, name, text, message):
+    result = shell("run", shell.write(name, text))
+
+    assert result.returncode == 2
+    assert message in result.stderr
+    assert result.stderr.count("\n") < 8
+
+
+def test_an_operator_that_python_lacks_is_explained(shell):
+    result = shell("run", shell.write("main.py", "from pyacl_sim import *\naclnnCummaxxGetWorkspaceSize()"))
+
+    assert result.returncode == 1
+    assert "no operator aclnnCummaxx; nearest: aclnnCummax" in result.stderr
