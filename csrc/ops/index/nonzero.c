@@ -56,7 +56,7 @@ static void plan_nonzero(Plan *plan, const Tensor *self, const Tensor *out, Coor
     bool on_core = self->shape.rank > 0 && (dtype_widened(self->dtype) == ACL_FLOAT || dtype_bytes(self->dtype) == 1);
     Counted counted = {
         .input = plan_contiguous(plan, self),
-        .found = scratch(plan, sizeof(Compaction)).tensor,
+        .found = plan_private(plan, ACL_UINT8, &SHAPE(sizeof(Compaction))),
         .count = plan_private(plan, ACL_INT64, &SCALAR_SHAPE),
         .out = out,
         .layout = layout,
