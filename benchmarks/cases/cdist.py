@@ -1,11 +1,11 @@
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 import torch
 from numpy.typing import DTypeLike
-from scipy.spatial import distance
+from scipy.spatial import distance  # type: ignore[import-untyped]
 
 from benchmarks.case import Case, Output, Workload, name_of, normal
 from pyacl_sim import aclnnCdist
@@ -17,7 +17,7 @@ def cdist(shape: tuple[int, int], dtype: DTypeLike, p: float, strided: bool = Fa
     points, features = shape
     x1, x2 = normal(shape, dtype, strided), normal(shape, dtype, strided, seed=1)
     first, second = torch.from_numpy(x1), torch.from_numpy(x2)
-    peers = {
+    peers: dict[str, Callable[[], object]] = {
         # It may take its matrix product for p = 2. It has no float16 on a CPU, and no `out`.
         "PyTorch": lambda: torch.cdist(first.float(), second.float(), p).to(first.dtype),
         "SciPy": partial(distance.cdist, x1, x2, "minkowski", p=p, out=np.zeros((points, points))),

@@ -1,0 +1,33 @@
+"""Outputs large enough to be streamed past the caches, on each instruction set."""
+
+import numpy as np
+import pytest
+
+from pyacl_sim import Device, aclnnCummax, aclnnNonzero, aclnnNonzeroV2
+
+SHAPE = (1501, 1499)
+
+
+@pytest.fixture(params=["baseline", "avx2", "avx512"])
+def device(request, simulator):
+    simulator.restart(simd=request.param)
+    with Device() as device:
+        yield device
+
+
+@pytest.mark.parametrize("dim", [0, 1])
+def test_cummax(device, dim):
+    x = np.random.default_rng(0).integers(0, 500, SHAPE).astype(np.float32)
+
+    values, indices = device.run(aclnnCummax, x, dim, device.empty(SHAPE, np.float32), device.empty(SHAPE, np.int64))
+
+    assert np.array_equal(values, np.maximum.accumulate(x, dim))
+    assert np.array_equal(indices, np.maximum.accumulate(np.indices(SHAPE)[dim] * (x == values), dim))
+
+
+def test_nonzero(device):
+    x = np.random.default_rng(0).integers(0, 5, SHAPE).astype(np.float32)
+    wanted = np.argwhere(x)
+
+    assert np.array_equal(device.run(aclnnNonzero, x, device.empty(wanted.shape, np.int64)), wanted)
+    assert np.array_equal(device.run(aclnnNonzeroV2, x, device.empty(wanted.T.shape, np.int64)), wanted.T)
