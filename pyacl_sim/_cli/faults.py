@@ -16,6 +16,7 @@ INFALLIBLE = re.compile(
 )
 IN_FLIGHT_RULES = {"missing-sync", "free-in-flight", "stream-race"}
 INJECTED = "PYACL_SIM_FAIL_CALL"  # The message of the injected failure names the variable.
+NULL_DESCRIPTOR = "GetWorkspaceSize returned 161001"
 SHOWN_FINDINGS = 3
 
 
@@ -93,20 +94,22 @@ def _successor(call: Call, outcome: Outcome) -> tuple[str, str] | None:
 
 
 def _consequences(call: Call, baseline: Outcome, outcome: Outcome) -> list[Finding]:
-    """The findings that the failure brought about, and that it would bring about on a card too."""
+    """The findings that the failure brought about, and that the program is to blame for."""
 
     def key(finding: Finding) -> str:
         return repr((finding["rule"], finding["call"], finding["stack"]))
 
-    def is_artefact(finding: Finding) -> bool:
+    def is_blameless(finding: Finding) -> bool:
         if finding["rule"] == "leak":  # A phase 2 that really fails still frees its executor.
             return finding["call"] == f"{call.name}GetWorkspaceSize"
         if finding["rule"] in IN_FLIGHT_RULES:  # A wait that really fails has still waited.
             return "Synchronize" in call.name
+        if call.name.startswith("aclCreate") and NULL_DESCRIPTOR in finding["message"]:
+            return outcome.returncode != 0  # Leaving the test for null to phase 1 is a way of making it.
         return INJECTED in finding["message"]
 
     before = Counter({key(finding): finding["count"] for finding in baseline.findings})
-    return [each for each in outcome.findings if each["count"] > before[key(each)] and not is_artefact(each)]
+    return [each for each in outcome.findings if each["count"] > before[key(each)] and not is_blameless(each)]
 
 
 def _listed(kind: str, findings: list[Finding]) -> list[tuple[str, str]]:

@@ -8,9 +8,8 @@ import textwrap
 from typing import Any
 
 from pyacl_sim import _toolkit
-from pyacl_sim._cli import headers
+from pyacl_sim._cli import headers, missing
 from pyacl_sim._cli.errors import say
-from pyacl_sim._lookup import explain_missing
 
 WIDTH = 100
 EXIT_NO_MATCH = 1
@@ -31,7 +30,7 @@ def execute(options: argparse.Namespace) -> int:
         pattern = f"*{pattern}*"
     names = [name for name in catalogue() if fnmatch.fnmatchcase(_stem(name), pattern)]
     if not names:
-        say(explain_missing("aclnn" + options.pattern.removeprefix("aclnn")).removeprefix("pyacl-sim has "))
+        say(f"no operator matches {options.pattern}{missing.hint('aclnn' + _stem(options.pattern), catalogue())}")
         return EXIT_NO_MATCH
     print(*map(describe, names), sep="\n\n")
     return 0

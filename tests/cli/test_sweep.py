@@ -77,6 +77,12 @@ def test_a_loop_is_tried_a_few_times(shell):
     assert "Repeats left out: 498" in result.stdout
 
 
+def test_a_sample_handles_every_failure(shell, checkout):
+    result = shell("sweep", checkout / "samples" / "nonzero.cpp")
+
+    assert (result.returncode, result.stdout) == (0, "Calls made to fail: 15 (15 handled).\n")
+
+
 def test_a_python_program(shell):
     shell.write("main.py", "from pyacl_sim import *\naclInit(None)\naclFinalize()\n")
 
