@@ -16,3 +16,27 @@ foreach(name acl_op_compiler acl_rt nnopbase opapi opapi_math opapi_nn runtime)
     search_beside(${name} $ORIGIN)
     install(TARGETS ${name} LIBRARY DESTINATION ${TOOLKIT_DIR}/lib64)
 endforeach()
+
+install(FILES toolkit/set_env.sh DESTINATION ${TOOLKIT_DIR})
+install(DIRECTORY toolkit/bin toolkit/python DESTINATION ${TOOLKIT_DIR} PATTERN __pycache__ EXCLUDE)
+
+add_executable(npu-smi toolkit/npu_smi.c)
+target_link_libraries(npu-smi PRIVATE ascendcl library_options)
+search_beside(npu-smi $ORIGIN/../lib64)
+install(TARGETS npu-smi RUNTIME DESTINATION ${TOOLKIT_DIR}/bin)
+
+# The release whose documents the simulator follows; aclsysGetVersionStr gives the same.
+set(TOOLKIT_VERSION 9.1.0)
+
+function(install_template name)
+    configure_file(toolkit/templates/${name} templates/${name} @ONLY)
+    foreach(folder ${ARGN})
+        install(FILES ${PROJECT_BINARY_DIR}/templates/${name} DESTINATION ${TOOLKIT_DIR}/${folder})
+    endforeach()
+endfunction()
+
+install_template(version.cfg .)
+install_template(version.info opp runtime toolkit)
+install_template(ascend_toolkit_install.info ${CMAKE_SYSTEM_PROCESSOR}-linux)
+install_template(ascendcl.pc lib64/pkgconfig)
+install_template(pyacl-sim-config.cmake lib64/cmake/pyacl-sim)
