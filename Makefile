@@ -8,7 +8,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 # The checkout itself is the installed package: `build` puts what it makes into pyacl_sim/_built.
 INSTALL := $(PIP) install --no-build-isolation --config-settings=wheel.cmake=false \
 	--config-settings=wheel.py-api=py3 --config-settings=editable.mode=inplace --editable
-C_FILES = $(shell find $(wildcard benchmarks csrc include pyacl_sim samples tests) \
+C_FILES = $(shell find $(wildcard benchmarks csrc include pyacl_sim samples tests toolkit) \
 	-name _built -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
 PYTHON_INCLUDE := import sysconfig; print(sysconfig.get_path('include'))
 # $(call tidy,which files,compiler flags)

@@ -11,7 +11,9 @@ import pytest
 
 from pyacl_sim._toolkit import home
 
-PROGRAM = '#include <stdio.h>\n#include "aclnn_cummax.h"\n#include "acl/acl.h"\nint main(void) { puts(aclrtGetSocName()); }\n'
+PROGRAM = (
+    '#include <stdio.h>\n#include "aclnn_cummax.h"\n#include "acl/acl.h"\nint main(void) { puts(aclrtGetSocName()); }\n'
+)
 
 
 def bash(script, folder=None, **variables):
@@ -44,11 +46,15 @@ def test_npu_smi_answers_the_usual_pipelines():
     assert "simulated" in table[1] and len({len(line) for line in table}) == 1
     assert [line.split()[1:3] for line in table[6::3]] == [[str(device), "910B4"] for device in range(3)]
     assert table[7].split()[-2] == "32768"
-    assert in_toolkit("npu-smi info -t board -i 2 -c 0 | grep 'Chip Name' | cut -d: -f2", **settings).stdout == " 910B4\n"
+    assert (
+        in_toolkit("npu-smi info -t board -i 2 -c 0 | grep 'Chip Name' | cut -d: -f2", **settings).stdout == " 910B4\n"
+    )
     assert in_toolkit("npu-smi info -l | grep -c 'NPU ID'", **settings).stdout == "3\n"
 
 
-@pytest.mark.parametrize(("words", "reason"), [("", "only these"), ("info -t power", "only these"), ("info -t board -i 2", "no device 2")])
+@pytest.mark.parametrize(
+    ("words", "reason"), [("", "only these"), ("info -t power", "only these"), ("info -t board -i 2", "no device 2")]
+)
 def test_npu_smi_refuses_the_rest(words, reason):
     result = in_toolkit(f"npu-smi {words}")
     assert result.returncode == 2 and reason in result.stderr
@@ -60,14 +66,19 @@ def test_version_files_agree_with_the_library():
     text = create_string_buffer(128)
     aclsysGetVersionStr("runtime", text)
     version = text.value.decode()
-    assert f"version={version}" in (home() / f"{os.uname().machine}-linux/ascend_toolkit_install.info").read_text().split()
+    assert (
+        f"version={version}" in (home() / f"{os.uname().machine}-linux/ascend_toolkit_install.info").read_text().split()
+    )
     assert f"toolkit_running_version=[{version}:{version}]" in (home() / "version.cfg").read_text().split()
 
 
 @pytest.mark.skipif(not shutil.which("pkg-config"), reason="needs pkg-config")
 def test_pkg_config(tmp_path):
     (tmp_path / "main.c").write_text(PROGRAM)
-    assert in_toolkit('eval "cc main.c $(pkg-config --cflags --libs ascendcl)"; ./a.out', tmp_path).stdout == "Ascend910B1\n"
+    assert (
+        in_toolkit('eval "cc main.c $(pkg-config --cflags --libs ascendcl)"; ./a.out', tmp_path).stdout
+        == "Ascend910B1\n"
+    )
 
 
 def test_cmake_package(tmp_path):

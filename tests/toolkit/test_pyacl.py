@@ -45,17 +45,23 @@ def test_round_trip_with_events_and_queries(run):
         start, end = ok(acl.rt.create_event()), ok(acl.rt.create_event_with_flag(9))
         ok(acl.rt.memcpy(device, 4096, acl.util.bytes_to_ptr(data.tobytes()), 4096, 1))
         ok(acl.rt.record_event(start, 0)), ok(acl.rt.stream_wait_event(stream, start))
-        ok(acl.rt.memset_async(device, 4096, 0, 8, stream)), ok(acl.rt.memcpy_async(host, 4096, device, 4096, 2, stream))
+        ok(acl.rt.memset_async(device, 4096, 0, 8, stream))
+        ok(acl.rt.memcpy_async(host, 4096, device, 4096, 2, stream))
         ok(acl.rt.record_event(end, stream))
         while ok(acl.rt.query_event_status(end)) != 1:
             pass
-        print(acl.util.ptr_to_numpy(host, (2, 2), 11).tolist(), acl.util.ptr_to_bytes(host + 4092, 4) == data[-1].tobytes())
-        print(type(ok(acl.rt.event_elapsed_time(start, end))).__name__, ok(acl.rt.get_device_count()), acl.get_version())
+        last, elapsed = acl.util.ptr_to_bytes(host + 4092, 4), ok(acl.rt.event_elapsed_time(start, end))
+        print(acl.util.ptr_to_numpy(host, (2, 2), 11).tolist(), last == data[-1].tobytes())
+        print(type(elapsed).__name__, ok(acl.rt.get_device_count()), acl.get_version())
         free, total = ok(acl.rt.get_mem_info(1))
         print(total - free, ok(acl.rt.get_run_mode()), ok(acl.rt.device_can_access_peer(0, 1)), acl.get_soc_name())
         ok(acl.rt.destroy_event(start)), ok(acl.rt.destroy_event(end))
     """)
-    assert result.stdout.splitlines() == ["[[0.0, 0.0], [2.0, 3.0]] True", "float 2 (1, 17, 0, 0)", "4128 1 1 Ascend910B1"], result.stderr
+    assert result.stdout.splitlines() == [
+        "[[0.0, 0.0], [2.0, 3.0]] True",
+        "float 2 (1, 17, 0, 0)",
+        "4128 1 1 Ascend910B1",
+    ], result.stderr
     assert (result.returncode, findings) == (0, [])
 
 
