@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 _T = TypeVar("_T")
-_BYREF = type(ctypes.byref(ctypes.c_int()))
+_BYREF: Any = type(ctypes.byref(ctypes.c_int()))
 _POINTERS = (ctypes.c_void_p, ctypes._Pointer)
 _UNKNOWN_EXTENT = 1 << 40
 _allocations: dict[int, NDArray[np.uint8]] = {}
@@ -83,7 +83,7 @@ def void_p(pointer: Any) -> ctypes.c_void_p:
 def deref(pointer: Any) -> Any:
     """The ctypes variable that a pointer points at: `deref(byref(x))` is `x`."""
     if isinstance(pointer, np.ndarray):
-        return np.ctypeslib.as_ctypes_type(pointer.dtype).from_buffer(pointer)
+        return np.ctypeslib.as_ctypes_type(pointer.dtype).from_buffer(pointer.data)
     return pointer.contents if isinstance(pointer, ctypes._Pointer) else pointer._obj
 
 

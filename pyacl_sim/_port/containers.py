@@ -1,0 +1,321 @@
+"""The methods of vectors, strings and smart pointers."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pyacl_sim._port import arithmetic, assignments, storage
+from pyacl_sim._port.constructions import (
+    character,
+    constructed,
+    initial,
+    items_of,
+    new_array,
+    new_object,
+    owned_pointer,
+)
+from pyacl_sim._port.context import NOTHING, Context, library
+from pyacl_sim._port.conversions import convert
+from pyacl_sim._port.maps import tie
+from pyacl_sim._port.places import dereferenced, object_of
+from pyacl_sim._port.sequences import span
+from pyacl_sim._port.tree import Node, Untranslatable
+from pyacl_sim._port.types import BOOL, INT64, Type, integer, pointer_to
+from pyacl_sim._port.usage import ELEMENT_METHODS, POINTER_METHODS, READS_RANGE, destination
+from pyacl_sim._port.values import Value, call, infix, length, negation, plus, whole
+
+
+def _of(group: str, *names: str) -> list[str]:
+    return [f"{group}.{name}" for name in names]
+
+
+def _receiver(cx: Context, node: Node) -> Value:
+    assert node.receiver is not None
+    return object_of(cx, node.receiver)
+
+
+@library.of("vector.size", "size")
+def _size(cx: Context, node: Node) -> Value:
+    return length(_receiver(cx, node) if node.receiver else cx.value(node.children[0]), node.type)
+
+
+@library.of("vector.empty", "string.empty")
+def _empty(cx: Context, node: Node) -> Value:
+    return arithmetic.binary(cx, length(_receiver(cx, node), INT64), "==", whole(0), BOOL)
+
+
+@library.of(*_of("vector", *POINTER_METHODS), "begin", "end")
+def _pointer(cx: Context, node: Node) -> Value:
+    sequence = _receiver(cx, node) if node.receiver else cx.value(node.children[0])
+    if node.name in ("rbegin", "rend"):
+        if not (node.parent and node.parent.declaration and node.parent.declaration.name in READS_RANGE):
+            raise Untranslatable("this use of a reverse iterator")
+        sequence = replace(sequence, text=f"{sequence.atom}[::-1]", fresh=False)
+    return storage.into(sequence, length(sequence, INT64) if node.name.endswith("end") else None, node.type)
+
+
+@library.of("ELEMENT POINTER")
+def _element_pointer(cx: Context, node: Node) -> Value:
+    sequence = _receiver(cx, node)
+    if sequence.type.is_smart:
+        sequence = call(f"{sequence.atom}.get", type=pointer_to(node.type))
+    position = (
+        arithmetic.index(cx.value(node.children[0])) if node.children else whole(-1 if node.name == "back" else 0)
+    )
+    return storage.into(sequence, position, pointer_to(node.type))
+
+
+@library.of(*_of("vector", *ELEMENT_METHODS), "smart.operator[]")
+def _element(cx: Context, node: Node) -> Value:
+    return dereferenced(cx, _element_pointer(cx, node), node.type)
+
+
+@library.of("vector.operator==", "vector.operator!=")
+def _equal(cx: Context, node: Node) -> Value:
+    sides = [_receiver(cx, node), cx.value(node.children[0])]
+    if not sides[0].type.item.is_number:
+        raise Untranslatable("comparing vectors that do not hold numbers")
+    same = call(cx.numpy("array_equal"), *sides, type=BOOL)
+    return same if node.name == "operator==" else negation(same)
+
+
+@library.of("vector.reserve", "vector.shrink_to_fit")
+def _capacity(cx: Context, node: Node) -> Value:
+    return NOTHING
+
+
+def _made(cx: Context, node: Node, type: Type) -> Value:
+    """What `emplace_back` or `make_unique` builds from its arguments."""
+    given = node.children
+    if not given:
+        return storage.zero(cx, type)
+    if type.is_smart and given[0].type != type:
+        pointer = owned_pointer(cx, given[0])
+        return call(cx.support(type.kind), pointer, *(cx.value(each) for each in given[1:]), type=type)
+    if len(given) == 1 and ((type.is_scalar and type.kind != "complex") or given[0].type == type):
+        return _handed_over(cx, given[0], type)
+    if type.kind == "vector" and given[0].type.is_integer:
+        fill = initial(cx, given[1], type.item) if len(given) > 1 else None
+        return storage.filled(cx, type, cx.value(given[0]), fill, Node("", type=type))
+    members = cx.program.records[type.name].children if type.kind == "record" else []
+    for member in members:
+        if member.kind == "CONSTRUCTOR" and [each.type for each in member.parameters] == [each.type for each in given]:
+            return constructed(cx, replace(node, declaration=member), type)
+    raise Untranslatable(f"`{node.name}` with these arguments")
+
+
+def _handed_over(cx: Context, node: Node, type: Type) -> Value:
+    if not node.calls("move") or not storage.owns(cx, type):
+        return initial(cx, node, type)
+    if not type.is_smart:
+        raise Untranslatable(f"moving a `{type.spelling}`")
+    return call(f"{cx.value(node).atom}.move", type=type)
+
+
+@library.of("vector.push_back", "vector.emplace_back")
+def _push_back(cx: Context, node: Node) -> Value:
+    vector = _receiver(cx, node)
+    item = storage.as_item(cx, _made(cx, node, vector.type.item.value), vector.type.item)
+    variable = node.receiver.variable if node.receiver else None
+    is_own_list = variable is not None and variable.kind != "PARM_DECL" and not variable.type.reference
+    if vector.listed and (is_own_list or not vector.type.item.is_number):
+        return call(f"{vector.atom}.append", item, type=node.type)
+    return call(cx.support("push_back"), vector, item, type=node.type)
+
+
+@library.of("vector.resize")
+def _resize(cx: Context, node: Node) -> Value:
+    vector, (count, *fill) = _receiver(cx, node), node.children
+    item = vector.type.item.value
+    value = initial(cx, fill[0], item) if fill else storage.zero(cx, item)
+    extra = [] if item.is_number and not fill else [storage.as_item(cx, value, item)]
+    return call(cx.support("resize"), vector, cx.value(count), *extra, type=node.type)
+
+
+def _new_items(cx: Context, given: list[Node], type: Type) -> Value:
+    """The elements that the last arguments of `assign` or `insert` stand for."""
+    holder = Node("", type=type)
+    if len(given) == 2 and given[0].type.kind == "pointer":
+        return items_of(cx, span(cx, *given), holder)
+    if len(given) == 2:
+        return storage.filled(cx, type, cx.value(given[0]), initial(cx, given[1], type.item), holder)
+    if given[0].type == type:
+        return cx.value(given[0])
+    return Value(f"[{storage.as_item(cx, initial(cx, given[0], type.item), type.item)}]", type)
+
+
+def _position(cx: Context, node: Node, vector: Value) -> Value:
+    pointer = cx.value(node)
+    if pointer.base is None or pointer.base.text != vector.text:
+        raise Untranslatable("an iterator that was kept in a variable, as a position")
+    return pointer.offset or whole(0)
+
+
+@library.of(*_of("vector", "insert", "erase", "clear", "pop_back"))
+def _splice(cx: Context, node: Node) -> Value:
+    vector = _receiver(cx, node)
+    start, stop, items = whole(0), length(vector, INT64), "[]"
+    if node.name == "pop_back":
+        start = plus(stop, -1)
+    elif node.children:
+        start = stop = _position(cx, node.children[0], vector)
+        if node.name == "insert":
+            items = _new_items(cx, node.children[1:], vector.type).text
+        else:
+            stop = _position(cx, node.children[1], vector) if len(node.children) > 1 else plus(start, 1)
+    if storage.owns(cx, vector.type) and node.name != "insert":
+        cx.out.code(f"{cx.support('destroy')}({vector.atom}[{start}:{stop}])")
+    if node.name == "clear" and not vector.type.item.is_number:
+        return call(f"{vector.atom}.clear", type=node.type)
+    return call(cx.support("splice"), vector, start, stop, items, type=node.type)
+
+
+@library.of("vector.assign")
+def _assign(cx: Context, node: Node) -> Value:
+    vector = _receiver(cx, node)
+    return _replace_contents(cx, node, vector, _new_items(cx, node.children, vector.type))
+
+
+@library.of(*(f"{group}.operator=" for group in ("vector", "record", "string", "pair", "complex", "function")))
+def _copy_assign(cx: Context, node: Node) -> Value:
+    if node.receiver is not None and node.receiver.calls("tie"):
+        return tie(cx, node.receiver.children, node.children[0])
+    target = _receiver(cx, node)
+    if storage.owns(cx, target.type):
+        raise Untranslatable(f"assigning to a `{target.type.spelling}`")
+    return _replace_contents(cx, node, target, cx.value(node.children[0]))
+
+
+def _replace_contents(cx: Context, node: Node, target: Value, source: Value) -> Value:
+    """Assigns an object. One that has other names must change in place."""
+    assert node.receiver is not None
+    if node.parent is not None and node.parent.type.kind != "unknown":
+        raise Untranslatable("using the result of this assignment")
+    place, type = node.receiver, target.type
+    variable = place.variable
+    has_other_names = variable is not None and (
+        bool(variable.type.reference) or any(map(_is_aliased, cx.usage.references[variable]))
+    )
+    if place.type.kind == "pointer" or place.name in ("*", "operator*") or has_other_names:
+        if type.kind == "vector":
+            items = source if type.item.is_number else storage.copied(cx, source, place)
+            return call(cx.support("splice"), target, 0, length(target, INT64), items, type=node.type)
+        if type.kind == "array":
+            cx.out.code(f"{target.atom}[:] = {storage.copied(cx, source, place)}")
+            return NOTHING
+        if type.kind == "record" and not storage.is_ctypes_record(cx, type):
+            return call(f"vars({target}).update", f"vars({storage.copied(cx, source, place)})", type=node.type)
+        if not target.box and target.base is None:
+            raise Untranslatable(f"assigning to a `{type.spelling}` through a reference")
+    assignments.rebind(cx, place)
+    cx.out.code(f"{target} = {storage.copied(cx, source, variable or Node('', type=type))}")
+    return NOTHING
+
+
+def _is_aliased(use: Node) -> bool:
+    bound = destination(use)
+    return (bound is not None and bound.kind != "PARM_DECL" and bool(bound.type.reference)) or (
+        use.parent is not None and use.parent.name == "&"
+    )
+
+
+@library.of("vector.fill")
+def _fill(cx: Context, node: Node) -> Value:
+    array = _receiver(cx, node)
+    item = storage.as_item(cx, cx.value(node.children[0]), array.type.item)
+    cx.out.code(f"{array.atom}[:] = [{item}] * len({array})")
+    return NOTHING
+
+
+@library.of("move", "forward")
+def _move(cx: Context, node: Node) -> Value:
+    return cx.value(node.children[0])
+
+
+@library.of("swap")
+def _swap(cx: Context, node: Node) -> Value:
+    left, right = (cx.value(each) for each in node.children)
+    if (not left.type.is_scalar and any(each.variable and each.variable.type.reference for each in node.children)) or (
+        left.type.kind == "pointer" and (left.box or right.box)
+    ):
+        raise Untranslatable("swapping these")
+    for each in node.children:
+        assignments.rebind(cx, each)
+    cx.out.code(f"{left}, {right} = {storage.settled(cx, right)}, {storage.settled(cx, left)}")
+    return NOTHING
+
+
+@library.of("complex.real", "complex.imag")
+def _complex_part(cx: Context, node: Node) -> Value:
+    return Value(f"{_receiver(cx, node).atom}.{node.name}", node.type)
+
+
+@library.of("string.c_str", "string.data")
+def _characters(cx: Context, node: Node) -> Value:
+    return _receiver(cx, node).retyped(node.type)
+
+
+@library.of("string.size", "string.length")
+def _string_size(cx: Context, node: Node) -> Value:
+    return length(call(f"{_receiver(cx, node).atom}.encode", type=node.type), node.type)
+
+
+@library.of("string.operator[]")
+def _character(cx: Context, node: Node) -> Value:
+    byte = f"{_receiver(cx, node).atom}.encode()[{arithmetic.index(cx.value(node.children[0]))}]"
+    return convert(cx, Value(byte, integer(8, signed=False)), node.type)
+
+
+@library.of("string.substr")
+def _substring(cx: Context, node: Node) -> Value:
+    start, *count = (cx.value(each) for each in node.children)
+    stop = infix(start, "+", count[0], INT64) if count else ""
+    return Value(f"{_receiver(cx, node).atom}.encode()[{start}:{stop}].decode()", node.type)
+
+
+@library.of("string.operator+=")
+def _append(cx: Context, node: Node) -> Value:
+    assert node.receiver is not None
+    added = node.children[0]
+    assignments.rebind(cx, node.receiver)
+    cx.out.code(f"{_receiver(cx, node)} += {character(cx, added) if added.type.is_char else cx.value(added)}")
+    return NOTHING
+
+
+@library.of(*_of("smart", "get", "release", "operator->", "operator*"))
+def _get(cx: Context, node: Node) -> Value:
+    type = pointer_to(node.type) if node.name == "operator*" else node.type
+    pointer = storage.held(cx, f"{_receiver(cx, node).atom}.{'release' if node.name == 'release' else 'get'}()", type)
+    return dereferenced(cx, pointer, node.type) if node.name == "operator*" else pointer
+
+
+@library.of("smart.reset")
+def _reset(cx: Context, node: Node) -> Value:
+    given = [owned_pointer(cx, each) if not position else cx.value(each) for position, each in enumerate(node.children)]
+    return call(f"{_receiver(cx, node).atom}.reset", *given, type=node.type)
+
+
+@library.of("smart.operator=")
+def _reassign(cx: Context, node: Node) -> Value:
+    assert node.declaration is not None
+    target, source = _receiver(cx, node), cx.value(node.children[0])
+    if source.text == "None":
+        return call(f"{target.atom}.reset", type=node.type)
+    is_copy = node.declaration.parameters[0].type.reference == "&"
+    return call(f"{target.atom}.assign", storage.copied(cx, source, node) if is_copy else source, type=node.type)
+
+
+@library.of(*_of("smart", "operator bool", "operator==", "operator!="), "function.operator bool")
+def _is_set(cx: Context, node: Node) -> Value:
+    is_set = convert(cx, _receiver(cx, node), BOOL)
+    return negation(is_set) if node.name == "operator==" else is_set
+
+
+@library.of("make_unique", "make_shared")
+def _make(cx: Context, node: Node) -> Value:
+    item = node.type.item
+    if item.kind == "array":
+        pointer = new_array(cx, item.item, cx.value(node.children[0]), node)
+    else:
+        pointer = new_object(cx, _made(cx, node, item))
+    return call(cx.support(node.type.kind), pointer, type=node.type)

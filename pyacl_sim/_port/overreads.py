@@ -1,0 +1,90 @@
+"""Samples often upload a shape's worth of a shorter vector. The facade refuses that, so the port pads the vector."""
+
+from __future__ import annotations
+
+import math
+
+from pyacl_sim._port.context import Context
+from pyacl_sim._port.tree import Node
+from pyacl_sim._port.types import INT64
+from pyacl_sim._port.usage import destination, resizes
+
+
+def padded(cx: Context, call: Node, position: int, text: str) -> str:
+    """An argument, padded if it is a vector that the callee is known to read past."""
+    assert call.declaration is not None
+    data, parameters = call.children[position], call.declaration.parameters
+    if data.type.kind != "vector" or not data.type.item.is_number or not _is_uploaded_blindly(parameters[position]):
+        return text
+    others = [at for at, each in enumerate(parameters) if at != position and each.type.kind == "vector"]
+    shapes = [_items(cx, call.children[at]) for at in others if parameters[at].type.item == INT64]
+    held = _length(cx, data)
+    if not shapes or shapes[0] is None or held is None or held >= (count := math.prod(shapes[0])):
+        return text
+    cx.note(call, f"{data.name or 'the vector'} has {held} elements, but {count} are read; the port pads it with zeros")
+    cx.overread = max(cx.overread, count * data.type.item.bits // 8)
+    return f"{cx.support('padded')}({text}, {count})"
+
+
+def _is_uploaded_blindly(parameter: Node) -> bool:
+    """Whether the function uploads this vector without asking for its length."""
+    function = parameter.parent
+    if function is None or function.body is None:
+        return parameter.origin == "test_utils" and parameter.name == "hostData"
+    uses = [part for part in function.body.walk() if part.variable is parameter]
+    if len(uses) != 1:
+        return False
+    if passed_to := destination(uses[0]):
+        return passed_to.parent is not function and _is_uploaded_blindly(passed_to)
+    call = next((each for each in uses[0].ancestors() if each.name == "aclrtMemcpy"), None)
+    return call is not None and uses[0] in call.children[2].walk()
+
+
+def _construction(cx: Context, node: Node) -> Node | None:
+    """The constructor call that gave a vector the length that it has here."""
+    variable = node.variable
+    if variable is None:
+        return node if node.kind == "CONSTRUCT" and node.children else None
+    earlier = (use for use in cx.usage.references[variable] if use.spot < node.spot)
+    if variable.kind != "VAR_DECL" or variable.initializer is None or any(map(resizes, earlier)):
+        return None
+    return _construction(cx, variable.initializer)
+
+
+def _number(cx: Context, node: Node) -> int | None:
+    if isinstance(node.constant, int):
+        return node.constant
+    if node.kind == "CAST":
+        return _number(cx, node.children[0])
+    if node.variable is not None:
+        given = node.variable.initializer
+        is_known = node.variable.kind == "VAR_DECL" and cx.usage.is_fixed(node.variable)
+        return _number(cx, given) if given and is_known else None
+    if node.name == "GetShapeSize":
+        factors = _items(cx, node.children[0])
+        return None if factors is None else math.prod(factors)
+    operands = _numbers(cx, node.children) if node.kind == "BINARY_OPERATOR" and node.name in "+*" else None
+    return None if operands is None else math.prod(operands) if node.name == "*" else sum(operands)
+
+
+def _numbers(cx: Context, nodes: list[Node]) -> list[int] | None:
+    numbers = [number for each in nodes if (number := _number(cx, each)) is not None]
+    return numbers if len(numbers) == len(nodes) else None
+
+
+def _items(cx: Context, node: Node) -> list[int] | None:
+    if (made := _construction(cx, node)) is None:
+        return None
+    first = made.children[0].uncast
+    if first.kind == "INIT_LIST_EXPR":
+        return _numbers(cx, first.children)
+    return _items(cx, first) if first.type.kind == "vector" else None
+
+
+def _length(cx: Context, node: Node) -> int | None:
+    if (made := _construction(cx, node)) is None:
+        return None
+    first = made.children[0].uncast
+    if first.kind == "INIT_LIST_EXPR":
+        return len(first.children)
+    return _length(cx, first) if first.type.kind == "vector" else _number(cx, first)

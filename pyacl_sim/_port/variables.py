@@ -1,0 +1,85 @@
+"""Declarations of variables."""
+
+from __future__ import annotations
+
+from pyacl_sim._port import storage
+from pyacl_sim._port.constructions import variable_value
+from pyacl_sim._port.context import Context, describe, statements
+from pyacl_sim._port.places import reference_to
+from pyacl_sim._port.statements import postponing
+from pyacl_sim._port.tree import Node, Untranslatable
+
+WITHOUT_EFFECT = (
+    "TYPEDEF_DECL",
+    "TYPE_ALIAS_DECL",
+    "TYPE_ALIAS_TEMPLATE_DECL",
+    "USING_DIRECTIVE",
+    "USING_DECLARATION",
+    "NAMESPACE_ALIAS",
+    "STATIC_ASSERT",
+    "FRIEND_DECL",
+    # Their constants are known where they are used. An object of such a class is refused there.
+    "CLASS_TEMPLATE",
+    "CLASS_TEMPLATE_PARTIAL_SPECIALIZATION",
+)
+
+
+@statements.of("DECL_STMT")
+def _declarations(cx: Context, node: Node) -> None:
+    for each in node.children:
+        if each.kind == "VAR_DECL" and is_hoisted(cx, each):
+            continue
+        if each.kind in statements:
+            statements[each.kind](cx, each)
+        elif each.kind not in WITHOUT_EFFECT:
+            raise Untranslatable(f"this kind of declaration ({describe(each)})")
+
+
+def is_hoisted(cx: Context, variable: Node) -> bool:
+    """Whether this is a static variable of a function that must outlast the call."""
+    return "static" in variable.flags and variable.function is not None and not cx.usage.is_fixed(variable)
+
+
+@statements.of("VAR_DECL")
+def _variable(cx: Context, variable: Node) -> None:
+    given, type = variable.initializer, variable.type
+    # The name comes first, so that a refused initializer does not refuse every use.
+    name = cx.names[variable] if variable.function is None or is_hoisted(cx, variable) else cx.names.declare(variable)
+    if given is not None and given.kind == "LAMBDA_EXPR":
+        statements["LAMBDA"](cx, given)
+        return
+    with postponing(cx, allowed=variable.function is not None):
+        if given is not None and type.is_scalar and type.is_mutable_reference:
+            cx.out.code(f"{name} = {reference_to(cx, given)}")
+            return
+        if (
+            given is not None
+            and type.is_scalar
+            and type.reference
+            and given.variable
+            and not cx.usage.is_settled_at(given.variable, given)
+            and not given.type.const
+        ):
+            raise Untranslatable("a constant reference to a variable that changes")
+        value = variable_value(cx, variable, given)
+        if type.kind == "int" and cx.usage.is_fixed(variable) and given is not None:
+            cx.bounds[variable] = value.bounds
+        if variable in cx.frame.owners:
+            cx.out.code(f"{name} = {cx.frame.owners[variable]}.own({value})")
+        elif storage.is_owner(cx, variable):
+            raise Untranslatable("a global or static variable that has a destructor")
+        else:
+            cx.out.code(f"{name} = {value}")
+
+
+@statements.of("UNEXPOSED_DECL")
+def _structured_binding(cx: Context, node: Node) -> None:
+    if node.initializer is None or node.type.kind not in ("pair", "record") or storage.owns(cx, node.type):
+        raise Untranslatable("this structured binding")
+    if node.type.is_mutable_reference:
+        raise Untranslatable("a structured binding by reference")
+    value = cx.value(node.initializer)
+    if node.type.kind == "record" and any(each in cx.usage.boxed for each in storage.fields(cx, node.type)):
+        raise Untranslatable("a structured binding of fields whose addresses are taken")
+    parts = value.text if node.type.kind == "pair" else f"vars({value}).values()"
+    cx.out.code(f"{', '.join(map(cx.names.declare, node.children))} = {parts}")
