@@ -18,6 +18,12 @@ _STREAM_CALLBACKS = ("aclrtLaunchCallback", "aclrtLaunchHostFunc")
 CONVERSIONS = {
     ("aclCreateScalar", "value"): "_memory.scalar(value, dataType_, {where})",
     ("aclAppLog", "fmt"): "_arguments.formatted(fmt, args, {where})",
+    # A count above destMax is the library's to refuse, and touches no memory.
+    **{
+        (function, name): f"_memory.address({name}, {{where}}, count_ * (count_ <= destMax_), {name == 'dst'})"
+        for function in ("aclrtMemcpy", "aclrtMemcpyAsync")
+        for name in ("dst", "src")
+    },
     **{
         (function, name): f"_memory.rows({name}, {pitch}_, width_, height_, {{where}}, {name == 'dst'})"
         for function in ("aclrtMemcpy2d", "aclrtMemcpy2dAsync")
