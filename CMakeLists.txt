@@ -2,11 +2,12 @@
 #
 #     cmake -B build/asan -DPYACL_SIM_PYTHON=OFF -DPYACL_SIM_SANITIZE=address,undefined
 #     cmake --build build/asan && cmake --install build/asan --prefix TOOLKIT
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.20...3.31)
 project(pyacl_sim C)
 
 option(PYACL_SIM_PYTHON "Build the Python extensions, and install into the Python package" ON)
 option(PYACL_SIM_WERROR "Treat warnings as errors" OFF)
+option(PYACL_SIM_BASELINE_ONLY "Build the kernels for the baseline instruction set alone, which is quicker" OFF)
 set(PYACL_SIM_SANITIZE "" CACHE STRING "What to give -fsanitize= for the library, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)

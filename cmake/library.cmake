@@ -36,7 +36,9 @@ endif()
 
 # See csrc/base/simd.h.
 set(instruction_sets baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(PYACL_SIM_BASELINE_ONLY)
+    target_compile_definitions(library_options INTERFACE SIMD_SINGLE)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     list(APPEND instruction_sets avx2 avx512)
     set(avx2_flags -mavx2 -mfma -mf16c -mbmi2)
     set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)

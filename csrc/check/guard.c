@@ -8,6 +8,8 @@
 // No page is smaller.
 enum { PROBE_STRIDE = 4096 };
 
+enum { ADDRESS_BITS = 52 };
+
 typedef struct Attempt {
     void (*run)(const struct Attempt *);
     char *destination;
@@ -69,34 +71,36 @@ static void measure(const Attempt *attempt)
     (void)length;
 }
 
-static bool wraps(const void *address, size_t bytes)
+// Refused without a try, since a sanitizer would stop the program before the fault. The top byte may be an ARM tag.
+static bool is_impossible(const void *address, size_t bytes)
 {
-    return bytes > 0 && (address == NULL || bytes > PTRDIFF_MAX || (uintptr_t)address > UINTPTR_MAX - bytes);
+    return bytes > 0 &&
+           (address == NULL || bytes >> ADDRESS_BITS != 0 || (uintptr_t)address << 8 >> 8 >> ADDRESS_BITS != 0);
 }
 
 bool guard_copy(void *destination, const void *source, size_t bytes)
 {
-    return bytes == 0 || (!wraps(destination, bytes) && !wraps(source, bytes) &&
+    return bytes == 0 || (!is_impossible(destination, bytes) && !is_impossible(source, bytes) &&
                           survives(&(Attempt){copy, .destination = destination, .source = source, .bytes = bytes}));
 }
 
 bool guard_fill(void *destination, int value, size_t bytes)
 {
-    return bytes == 0 || (!wraps(destination, bytes) &&
+    return bytes == 0 || (!is_impossible(destination, bytes) &&
                           survives(&(Attempt){fill, .destination = destination, .value = value, .bytes = bytes}));
 }
 
 bool guard_readable(const void *address, size_t bytes)
 {
-    return !wraps(address, bytes) && survives(&(Attempt){probe, .source = address, .bytes = bytes});
+    return !is_impossible(address, bytes) && survives(&(Attempt){probe, .source = address, .bytes = bytes});
 }
 
 bool guard_writable(void *address, size_t bytes)
 {
-    return !wraps(address, bytes) && survives(&(Attempt){probe, .source = address, .value = 1, .bytes = bytes});
+    return !is_impossible(address, bytes) && survives(&(Attempt){probe, .source = address, .value = 1, .bytes = bytes});
 }
 
 bool guard_string(const char *text)
 {
-    return text != NULL && survives(&(Attempt){measure, .source = text});
+    return !is_impossible(text, 1) && survives(&(Attempt){measure, .source = text});
 }

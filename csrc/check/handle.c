@@ -5,7 +5,7 @@
 #include "acl/acl.h"
 
 // A handle is a tag, its slot's generation and its slot's index. The tag makes it an address that no process has.
-enum { INDEX_SHIFT = 4, INDEX_BITS = 24, GENERATION_SHIFT = 28, GENERATION_BITS = 28, TAG_SHIFT = 56, TAG = 0x0A };
+enum { INDEX_SHIFT = 4, INDEX_BITS = 24, GENERATION_SHIFT = 28, GENERATION_BITS = 24, TAG_SHIFT = 52, TAG = 0xAF };
 
 // A slot rests until this many others are free, so that a recent handle can still tell where it was destroyed.
 enum { RESTING_SLOTS = 4096, FIRST_CAPACITY = 256 };
@@ -196,6 +196,7 @@ void handles_reset(void)
             slots[i].type->discard(slots[i].object);
         }
         if (slots[i].state != SLOT_FREE) {
+            slots[i].destroyed = (Origin){"aclsimReset", NULL};
             free_slot(&slots[i]);
         }
     }

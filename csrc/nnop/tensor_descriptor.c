@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "check/guard.h"
 #include "impl.h"
 #include "nnop/descriptor.h"
 #include "nnop/shape.h"
@@ -58,6 +59,11 @@ aclnnStatus impl_aclInitTensor(Call *call, aclTensor *tensor, const int64_t *vie
     TensorDescriptor *old = descriptor_resolve(call, &tensor_type, "tensor", tensor);
     if (old == NULL) {
         return call->status;
+    }
+    if (stride != NULL && (viewDims == NULL || viewDimsNum == 0) &&
+        !guard_readable(stride, (size_t)old->view.rank * sizeof(*stride))) {
+        return call_refuse(call, ACLNN_ERR_PARAM_INVALID, "stride does not point to the view's %d strides",
+                           old->view.rank);
     }
     TensorDescriptor changed = *old;
     bool keeps_view = viewDims == NULL || viewDimsNum == 0;

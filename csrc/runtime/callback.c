@@ -123,6 +123,7 @@ static void *serve(void *argument)
     lock_acquire();
     for (run_due(runner); !runner->closed; run_due(runner)) {
         runner->listening = true;
+        waits_wake();
         condition_wait(&runner->wanted, NEVER);
     }
     free_runner(runner);

@@ -5,8 +5,6 @@
 #include "runtime/queue.h"
 #include "runtime/work_internal.h"
 
-enum { DESTROY_PATIENCE_MILLISECONDS = 10000 };
-
 static Model *resolve(Call *call, aclmdlRI modelRI)
 {
     Model *model = CALL_REQUIRE(call, modelRI)
@@ -111,7 +109,8 @@ aclError impl_aclmdlRIDestroy(Call *call, aclmdlRI modelRI)
 {
     Model *model = resolve(call, modelRI);
     if (model != NULL && model->last_replay != NULL) {
-        if (!mark_wait(call, model->last_replay, DESTROY_PATIENCE_MILLISECONDS, ACL_ERROR_RT_MODEL_RUNNING)) {
+        // A card gives up after some seconds. Here a replay may rightly take longer, so only a deadlock ends the wait.
+        if (!mark_wait(call, model->last_replay, -1, ACL_ERROR_RT_MODEL_RUNNING)) {
             return call->status;
         }
         model = resolve(call, modelRI);

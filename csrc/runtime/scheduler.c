@@ -7,6 +7,7 @@
 #include "runtime/callback.h"
 #include "runtime/errors.h"
 #include "runtime/queue.h"
+#include "runtime/wait.h"
 #include "runtime/work_internal.h"
 
 // Up to about a millisecond of work is not worth a change of thread. Sparse work is handed over sooner, because its
@@ -230,6 +231,7 @@ static void *serve(void *unused)
         if (survey.task != NULL) {
             run(survey.task);
         } else {
+            waits_wake();
             background.wakes_at = survey.next_timer;
             condition_wait(&background.wanted, survey.next_timer);
         }

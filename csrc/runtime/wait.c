@@ -41,6 +41,11 @@ void waits_notify(void)
     }
 }
 
+void waits_wake(void)
+{
+    condition_signal(&progress);
+}
+
 void waits_abort(const Stream *stream)
 {
     LIST_FOR_EACH (Wait, wait, &waits, link) {

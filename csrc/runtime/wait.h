@@ -32,6 +32,8 @@ uint64_t wait_deadline(int32_t timeout);
 WaitResult wait_until(Call *call, Wait *wait);
 // Wakes the threads whose waits are over.
 void waits_notify(void);
+// Wakes them all, because a thread of the library has run out of work.
+void waits_wake(void);
 // Fails the waits for a stream.
 void waits_abort(const Stream *stream);
 void waits_set_host_queries(aclsimHostQuery interrupted, aclsimHostQuery thread_count);

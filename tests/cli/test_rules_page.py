@@ -47,5 +47,5 @@ def test_the_page_has_the_librarys_rules(checkout):
     declared = re.findall(r'^RULE\(\w+, "(.+?)", (\w+)', (checkout / "csrc/check/rules.def").read_text(), re.MULTILINE)
     explained = {name: rule.severity.upper() for name, rule in rules().items()}
 
-    assert {"capture-violation": "ERROR", **explained} == dict(declared)
+    assert explained == dict(declared)
     assert explained.keys() == WRONG.keys()
