@@ -288,7 +288,8 @@ def smart_pointer(cx: Context, type: Type, given: list[Node]) -> Value:
 
 
 def owned_pointer(cx: Context, node: Node) -> Value:
-    return storage.passed(cx, cx.value(node), None)
+    pointer = cx.value(node)
+    return pointer if pointer.cell and not pointer.type.is_buffer else storage.passed(cx, pointer, None)
 
 
 def _library_object(cx: Context, node: Node) -> Value:

@@ -286,6 +286,8 @@ def _append(cx: Context, node: Node) -> Value:
 def _get(cx: Context, node: Node) -> Value:
     type = pointer_to(node.type) if node.name == "operator*" else node.type
     pointer = storage.held(cx, f"{_receiver(cx, node).atom}.{'release' if node.name == 'release' else 'get'}()", type)
+    if type.item.kind == "pointer" and node.receiver is not None and node.receiver.type.item == type.item:
+        pointer = replace(pointer, cell=True)
     return dereferenced(cx, pointer, node.type) if node.name == "operator*" else pointer
 
 
