@@ -7,7 +7,8 @@ from tests.runtime.calls import Resources
 @pytest.fixture(params=["eager", "lazy", "random"])
 def schedule(request, simulator):
     """Name it before `make`, and the test runs under each schedule."""
-    simulator.restart(schedule=request.param)
+    # A worker of pytest-xdist has a second thread, so there a deadlock takes the timeout to be sure.
+    simulator.restart(schedule=request.param, deadlock_timeout=1)
     return request.param
 
 

@@ -105,6 +105,14 @@ def test_python_dereferences_device_memory(run, wrong):
     assert (result.returncode != 0, result.errors) == (wrong, ["host-dereference"] * wrong)
 
 
+def test_deadlock_of_the_only_thread_needs_no_timeout(run):
+    code = "e = aclrtEvent(); aclrtCreateEventWithFlag(byref(e), 1); aclrtStreamWaitEvent(None, e)\n"
+    result = run(
+        sys.executable, "-c", f"{PYTHON_PROLOGUE}{code}aclrtSynchronizeDevice()", PYACL_SIM_DEADLOCK_TIMEOUT="9999"
+    )
+    assert result.errors == ["deadlock"]
+
+
 def test_child_of_a_fork_is_refused(faults, run):
     result = run(faults, "open", "fork")
     assert (result.stdout, result.findings) == ("child 1\nparent 0\n", [])
