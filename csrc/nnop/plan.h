@@ -109,6 +109,8 @@ const Tensor *plan_reshape(Plan *plan, const Tensor *tensor, const Shape *shape)
 const Tensor *plan_view(Plan *plan, const Tensor *tensor, const Shape *shape, const int64_t *strides, int64_t offset);
 // For a kernel that ignores an argument's strides: this shape, dense, from its first element.
 const Tensor *plan_packed(Plan *plan, const Tensor *argument, const Shape *shape);
+// The bytes of an INT4 input that has no gaps, as a UINT8 vector. The plan may then use that input in no other way.
+const Tensor *plan_nibble_pairs(Plan *plan, const Tensor *argument);
 // For a kernel that takes strides on a card too, so that no Contiguous or ViewCopy step is made.
 const Tensor *plan_as_is(Plan *plan, const Tensor *tensor);
 
@@ -208,6 +210,8 @@ void plan_kernel(Plan *plan, const Kernel *kernel, const void *tiling, size_t ti
 
 // Workspace that the latest kernel asks for on a card.
 void plan_reserve(Plan *plan, uint64_t bytes);
+// Changes the format in an argument's descriptor, at once. It comes after every check.
+void plan_relabel(Plan *plan, const Tensor *argument, aclFormat format);
 // `reason` completes "the executor cannot be made repeatable: ".
 void plan_forbid_repeat(Plan *plan, const char *reason);
 

@@ -276,6 +276,12 @@ static void check_and_plan(Plan *plan, const void *state)
     plan->op->plan(plan, arguments);
 }
 
+void plan_relabel(Plan *plan, const Tensor *argument, aclFormat format)
+{
+    TensorDescriptor *descriptor = handle_find(&tensor_type, argument->buffer->argument->handle);
+    descriptor->format = format;
+}
+
 // A card does this to the outputs whose shape it will rewrite.
 static void reset_output_storage(const Plan *plan)
 {

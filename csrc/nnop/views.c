@@ -158,6 +158,19 @@ const Tensor *plan_packed(Plan *plan, const Tensor *argument, const Shape *shape
     return view;
 }
 
+const Tensor *plan_nibble_pairs(Plan *plan, const Tensor *argument)
+{
+    Argument *given = argument->buffer->argument;
+    PLAN_REQUIRE(plan, given->offset % 2 == 0, "%s is INT4 with offset %" PRId64 ", but must start on a byte",
+                 argument->name, given->offset);
+    given->offset /= 2;
+    Tensor *bytes = plan_new_tensor(plan, ACL_UINT8, &SHAPE(CEIL_DIV(argument->count, 2)));
+    plan->buffers->argument = given;
+    bytes->name = argument->name;
+    bytes->writable = false;
+    return bytes;
+}
+
 const Tensor *plan_as_is(Plan *plan, const Tensor *tensor)
 {
     if (!tensor->strided) {

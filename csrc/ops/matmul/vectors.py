@@ -1,0 +1,36 @@
+from tools.opgen import *
+
+DOT_DTYPES = CORE_FLOATS | INT8 | INT32 | UINT8
+GER_DTYPES = STANDARD - BF16
+EINSUM_DTYPES = FLOAT | FLOAT16 | INT16 | INDEX | WIDE_UNSIGNED
+
+DECLARATIONS = [
+    Operator(
+        "Dot",
+        doc="The dot product of two vectors. Integers wrap.",
+        params=[
+            Input("self", dtypes=DOT_DTYPES, rank=1),
+            Input("tensor", dtypes=DOT_DTYPES, dtype_of="self", shape_of="self"),
+            Output("out", dtypes=DOT_DTYPES, dtype_of="self", rank=0),
+        ],
+    ),
+    Operator(
+        "Ger",
+        doc="The outer product of two vectors.",
+        params=[
+            Input("self", dtypes=GER_DTYPES, rank=1),
+            Input("vec2", dtypes=GER_DTYPES, rank=1),
+            Output("out", dtypes=GER_DTYPES),
+        ],
+    ),
+    Operator(
+        "Einsum",
+        doc="One of the two contractions that a card has.",
+        params=[
+            InputList("tensors", dtypes=EINSUM_DTYPES, doc="Two, neither empty. Axes of length 1 do not broadcast."),
+            Text("equation", doc='Exactly "abcd,abced->abce" or "a,b->ab".'),
+            Output("output", dtypes=EINSUM_DTYPES),
+        ],
+    ),
+    Formula("OuterProduct", "a * b", boolean="a & b", operands=["a", "b"], dtypes=GER_DTYPES | EINSUM_DTYPES),
+]
