@@ -1,0 +1,48 @@
+from tools.opgen import *
+
+SOLVABLE = FLOAT | DOUBLE | COMPLEX
+WITH_HALF = SOLVABLE | FLOAT16
+
+DECLARATIONS = [
+    Operator(
+        "Inverse",
+        doc="The inverse of each square matrix in the last two axes. A singular one gives infinities or NaN.",
+        params=[
+            Input("self", dtypes=WITH_HALF, min_rank=2),
+            Output("out", dtypes=WITH_HALF, dtype_of="self", shape_of="self"),
+        ],
+    ),
+    Operator(
+        "Slogdet",
+        doc="The sign of each square matrix's determinant, and the logarithm of its magnitude. A singular one gives 0 "
+        "and -infinity.",
+        params=[
+            Input("self", dtypes=SOLVABLE, min_rank=2),
+            Output("signOut", dtypes=SOLVABLE, doc="Complex if self is."),
+            Output("logOut", dtypes=SOLVABLE, doc="Complex if self is."),
+        ],
+    ),
+    Operator(
+        "LinalgQr",
+        doc="The QR factorisation of each matrix in the last two axes, with the signs that LAPACK gives.",
+        params=[
+            Input("self", dtypes=WITH_HALF, min_rank=2, doc="[..., m, n]. Below, k is the smaller of m and n."),
+            Int("mode", min=0, max=2, doc="0 is reduced, 1 is complete, and 2 gives only the R of mode 0."),
+            Output("Q", dtypes=WITH_HALF, doc="[..., m, k], or [..., m, m] if complete. Mode 2 leaves it alone."),
+            Output("R", dtypes=WITH_HALF, doc="[..., k, n], or [..., m, n] if complete."),
+        ],
+    ),
+    Operator(
+        "TriangularSolve",
+        doc="Solves A X = self for a triangular A, over leading dimensions that broadcast.",
+        params=[
+            Input("self", dtypes=SOLVABLE, min_rank=2, doc="The right-hand sides, [..., m, k]."),
+            Input("A", dtypes=SOLVABLE, dtype_of="self", min_rank=2, doc="[..., m, m]."),
+            Flag("upper", doc="Which triangle of A counts."),
+            Flag("transpose", doc="Solves with the transpose of that triangle."),
+            Flag("unitriangular", doc="Takes the diagonal to be 1. It needs FLOAT."),
+            Output("xOut", dtypes=SOLVABLE, dtype_of="self"),
+            Output("mOut", dtypes=SOLVABLE, dtype_of="self", optional=True, doc="A, broadcast to the common batch."),
+        ],
+    ),
+]
