@@ -15,7 +15,7 @@ PYTHON_INCLUDE := import sysconfig; print(sysconfig.get_path('include'))
 tidy = printf '%s\n' $(filter $(1),$(C_FILES)) | xargs -r -P "$$(nproc)" -I{} \
 	$(VENV)/bin/clang-tidy --quiet {} -- -w -isystem pyacl_sim/_built/toolkit/include $(2)
 
-.PHONY: build demo test bench lint docs clean
+.PHONY: build demo test bench lint dist docs clean
 
 build: build/build.ninja
 	@$(CMAKE) --build build
@@ -41,6 +41,13 @@ lint: build $(VENV)/has-lint
 	@echo clang-tidy; $(call tidy,%.c,-std=gnu17 -D_GNU_SOURCE -Icsrc -isystem build/generated/csrc \
 		-isystem build/generated/api -isystem "$$($(VENV)/bin/python -c "$(PYTHON_INCLUDE)")")
 	@$(call tidy,%.cpp,-std=c++17)
+
+# The wheel is built from the sdist, and tagged for the oldest glibc that its symbols allow.
+dist: $(VENV)/has-dist
+	rm -rf build/dist
+	$(VENV)/bin/python -m build --outdir build/dist
+	$(VENV)/bin/python -m auditwheel repair --wheel-dir dist build/dist/*.whl
+	cp build/dist/*.tar.gz dist
 
 docs:
 	$(PYTHON) -m tools.codegen.support > docs/supported.md

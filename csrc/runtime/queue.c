@@ -1,6 +1,7 @@
 #include "runtime/queue.h"
 
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/os.h"
@@ -128,7 +129,7 @@ bool queue_append(Call *call, Stream *stream, Task *task)
         return false;
     }
     if (own_thread_id == 0) {
-        own_thread_id = (uint32_t)gettid();
+        own_thread_id = (uint32_t)syscall(SYS_gettid); // glibc has gettid only from 2.30.
     }
     *queued = *task;
     queued->origin = task->origin.call != NULL ? task->origin : call_origin(call);
