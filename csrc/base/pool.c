@@ -56,6 +56,8 @@ static struct {
     Worker workers[MAX_THREADS];
 } pool;
 
+static _Thread_local PoolUse own_use;
+
 // Host threads borrow this buffer, so that a kernel has scratch memory even when the host has none to give.
 static alignas(CACHE_LINE) char spare_scratch[POOL_SCRATCH_BYTES];
 static pthread_mutex_t spare_scratch_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -208,6 +210,7 @@ static void share_out(Job job, int helpers)
     claim_blocks(&job);
 
     int joined = helpers - atomic_exchange(&pool.seats.value, 0);
+    own_use.threads = MAX(own_use.threads, joined + 1);
     atomic_fetch_add(&pool.finished.value, 1 - joined);
     gate_wait(&pool.finished);
 }
@@ -231,6 +234,7 @@ void pool_run(int64_t block_count, BlockKernel kernel, void *arguments)
     }
     FloatMode mode = float_mode_set_default();
     this_thread.in_kernel = true;
+    own_use.blocks += block_count;
     int threads = block_count > 1 ? MIN(settings()->threads, MAX_THREADS) : 1;
     if (threads > 1 && !atomic_exchange(&pool.taken, true)) {
         share_out(job, hire((int)MIN(threads, block_count) - 1));
@@ -279,6 +283,13 @@ void *pool_scratch(void)
     }
     this_thread.scratch = spare_scratch;
     return spare_scratch;
+}
+
+PoolUse pool_take_use(void)
+{
+    PoolUse use = own_use;
+    own_use = (PoolUse){0};
+    return use;
 }
 
 int pool_thread_count(void)

@@ -25,6 +25,15 @@ void pool_for(int64_t count, int64_t grain, RangeKernel kernel, void *arguments)
 // last until the block ends. A nested kernel gets the same buffer as the block that ran it.
 void *pool_scratch(void);
 
+// The most threads that one kernel had, and the blocks of them all.
+typedef struct PoolUse {
+    int threads;
+    int64_t blocks;
+} PoolUse;
+
+// Of the kernels that this thread has run since it last asked.
+PoolUse pool_take_use(void);
+
 // How many worker threads are alive.
 int pool_thread_count(void);
 // Ends the workers, unless a kernel is running. They start again when they are needed.

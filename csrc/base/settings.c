@@ -15,6 +15,7 @@
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 enum { DEFAULT_DEVICES = 2, DEFAULT_DEADLOCK_SECONDS = 10, MAX_SOCS = 64, MAX_MEMORY_BITS = 40 };
+enum { DEFAULT_TRACE_DATA_BYTES = 64 << 20 };
 
 static Settings current;
 static char problem[512];
@@ -197,6 +198,8 @@ void settings_load(void)
 {
     static char report[PATH_MAX];
     static char suppressions[PATH_MAX];
+    static char trace[PATH_MAX];
+    static char narrator[PATH_MAX];
     static char call_log[PATH_MAX];
 
     current.problem = NULL;
@@ -216,6 +219,9 @@ void settings_load(void)
     current.deadlock_seconds = read_seconds(PREFIX "DEADLOCK_TIMEOUT", DEFAULT_DEADLOCK_SECONDS);
     current.report = read_path(PREFIX "REPORT", report);
     current.suppressions = read_path(PREFIX "SUPPRESSIONS", suppressions);
+    current.trace = read_path(PREFIX "TRACE", trace);
+    current.trace_data_bytes = read_size(PREFIX "TRACE_DATA", DEFAULT_TRACE_DATA_BYTES);
+    current.narrator = read_path(PREFIX "NARRATOR", narrator);
     current.call_log = read_path(PREFIX "CALL_LOG", call_log);
     read_failing_call(PREFIX "FAIL_CALL");
 }

@@ -28,6 +28,9 @@ typedef struct Settings {
     double deadlock_seconds;      // DEADLOCK_TIMEOUT
     const char *report;           // REPORT: a file, or a folder that gets one file for each process
     const char *suppressions;     // SUPPRESSIONS
+    const char *trace;            // TRACE: a file or a folder, like REPORT
+    uint64_t trace_data_bytes;    // TRACE_DATA: how much of the copied data a trace keeps
+    const char *narrator;         // NARRATOR, private to `pyacl-sim run --narrate`
     const char *call_log;         // CALL_LOG, private to `pyacl-sim sweep`
     const char *problem;          // why a variable was not understood, or NULL
 

@@ -6,6 +6,7 @@
 #include "base/settings.h"
 #include "check/pinned.h"
 #include "check/record.h"
+#include "check/trace.h"
 
 #define BYTES "bytes %" PRIu64 " to %" PRIu64 " of a %" PRIu64 "-byte allocation"
 #define BYTES_OF(history, first, end) (first) - (history)->begin, (end) - 1 - (history)->begin, (history)->size
@@ -395,6 +396,7 @@ static void synchronise_actor(Call *call, Actor *actor, uint64_t epoch)
 
 void access_synchronise(Call *call, const Stamp *stamp)
 {
+    TRACE(trace_synchronise(call, stamp));
     synchronise_actor(call, stamp->actor, stamp->epoch);
     for (size_t i = 0; stamp->clock != NULL && i < stamp->clock->count; i++) {
         synchronise_actor(call, stamp->clock->ticks[i].actor, stamp->clock->ticks[i].epoch);

@@ -8,6 +8,7 @@
 #include "check/inject.h"
 #include "check/lock.h"
 #include "check/process.h"
+#include "check/trace_file.h"
 #include "check/unwind.h"
 
 static _Thread_local const Site *next_site;
@@ -76,7 +77,7 @@ aclError call_last_error(bool clear)
 
 Origin call_origin(Call *call)
 {
-    if (call->site == NULL && settings()->check) {
+    if (call->site == NULL && (settings()->check || trace_is_on)) {
         call->site = unwind_call(call->return_address, call->frame);
     }
     return (Origin){call->name, call->site};

@@ -20,6 +20,7 @@ typedef struct Call {
     void *return_address;
     void *frame;
     struct Call *outer; // the call whose callback makes this one
+    uint64_t number;    // in the trace
 } Call;
 
 #define CALL_BEGIN(call, name) call_begin(call, name, __builtin_return_address(0), __builtin_dwarf_cfa())

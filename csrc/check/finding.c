@@ -9,6 +9,7 @@
 #include "check/error_text.h"
 #include "check/report.h"
 #include "check/suppressions.h"
+#include "check/trace.h"
 
 // Findings that agree in all of this are repeats of one another.
 typedef struct Identity {
@@ -21,7 +22,7 @@ typedef struct Raised {
     Link order;
     Identity identity;
     bool suppressed;
-    uint64_t count, occasion;
+    uint64_t number, count, occasion;
     ReportEntry entry;
 } Raised;
 
@@ -33,7 +34,7 @@ static const RuleInfo rules[] = {
 
 static HashTable raised_by_identity;
 static List raised_in_order;
-static uint64_t total, occasion;
+static uint64_t total, occasion, last_number;
 static bool failed, muted;
 static _Thread_local const Raised *latest;
 static _Thread_local Severity latest_severity; // kept apart, since a reset on another thread frees `latest`
@@ -60,6 +61,7 @@ static Raised *find_or_add(const Finding *finding, const void *topic, const char
     }
     list_append(&raised_in_order, &raised->order);
     raised->identity = identity;
+    raised->number = ++last_number;
     raised->suppressed = suppressions_match(finding->rule, finding->origin.site);
     if (!raised->suppressed) {
         report_add(&raised->entry, finding, message);
@@ -86,6 +88,7 @@ void finding_raise_message(const Finding *finding, const void *topic, const char
     if (++raised->count > 1) {
         report_set_count(&raised->entry, raised->count);
     }
+    TRACE(trace_finding(raised->number, finding->origin.site, raised->count == 1 ? raised->entry.json.data : NULL));
     if (latest == NULL || severity > latest_severity) {
         latest = raised;
         latest_severity = severity;

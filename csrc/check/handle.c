@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "acl/acl.h"
+#include "check/trace.h"
 
 // A handle is a tag, its slot's generation and its slot's index. The tag makes it an address that no process has.
 enum { INDEX_SHIFT = 4, INDEX_BITS = 24, GENERATION_SHIFT = 28, GENERATION_BITS = 24, TAG_SHIFT = 52, TAG = 0xAF };
@@ -19,6 +20,7 @@ typedef struct Slot {
     SlotState state;
     bool no_leak;
     Origin created, destroyed;
+    uint64_t number;
 } Slot;
 
 static Slot *slots;
@@ -96,6 +98,7 @@ void *handle_open(Call *call, const HandleType *type, void *object)
                    .generation = slot->generation + 1,
                    .state = SLOT_LIVE,
                    .created = call_origin(call)};
+    TRACE(text_format(trace_open(call, type->noun, &slot->number), "}"));
     return encode((uint32_t)(slot - slots), slot->generation);
 }
 
@@ -103,6 +106,7 @@ void handle_close(Call *call, const void *handle)
 {
     Slot *slot = current_slot(handle);
     slot->destroyed = call_origin(call);
+    TRACE(trace_close(call, slot->number));
     free_slot(slot);
 }
 
@@ -111,6 +115,7 @@ void handle_revoke(Call *call, const void *handle)
     Slot *slot = current_slot(handle);
     slot->destroyed = call_origin(call);
     slot->state = SLOT_REVOKED;
+    TRACE(trace_close(call, slot->number));
     if (slot->no_leak) {
         free_slot(slot);
     }
@@ -135,7 +140,7 @@ HandleHistory handle_history(const void *handle)
     const Slot *slot = current_slot(handle);
     if (slot != NULL) {
         HandleState state = slot->state == SLOT_LIVE ? HANDLE_LIVE : HANDLE_DESTROYED;
-        return (HandleHistory){state, slot->type, slot->created, slot->destroyed};
+        return (HandleHistory){state, slot->type, slot->created, slot->destroyed, slot->number};
     }
     slot = slot_of(handle);
     bool was_given = slot != NULL && field(handle, GENERATION_SHIFT, GENERATION_BITS) - 1 < slot->generation;
@@ -197,6 +202,7 @@ void handles_reset(void)
         }
         if (slots[i].state != SLOT_FREE) {
             slots[i].destroyed = (Origin){"aclsimReset", NULL};
+            TRACE(trace_close(NULL, slots[i].number));
             free_slot(&slots[i]);
         }
     }

@@ -7,6 +7,8 @@ typedef struct HandleType {
     const char *noun;              // "stream", "aclTensor"
     const char *destroyer;         // the function that a `leak` finding recommends
     void (*discard)(void *object); // frees a live object for aclsimReset; must not use the table
+    // Appends the object's value to the trace, as JSON members that each follow a comma. May be NULL.
+    void (*describe)(Text *json, const void *object);
 } HandleType;
 
 typedef enum HandleState { HANDLE_LIVE, HANDLE_DESTROYED, HANDLE_GARBAGE } HandleState;
@@ -16,6 +18,7 @@ typedef struct HandleHistory {
     HandleState state;
     const HandleType *type;
     Origin created, destroyed;
+    uint64_t number; // in the trace; 0 if there is none
 } HandleHistory;
 
 // NULL, with the call refused, if the host is out of memory.

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "base/os.h"
+#include "check/trace_file.h"
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool mine;
@@ -15,6 +16,7 @@ void lock_acquire(void)
 
 void lock_release(void)
 {
+    TRACE(trace_flush());
     mine = false;
     pthread_mutex_unlock(&mutex);
 }
@@ -36,6 +38,7 @@ void condition_wait(Condition *condition, uint64_t deadline)
     }
     struct timespec until = {.tv_sec = (time_t)(deadline / NANOSECONDS_PER_SECOND),
                              .tv_nsec = (long)(deadline % NANOSECONDS_PER_SECOND)};
+    TRACE(trace_flush());
     condition->waiters++;
     mine = false;
     if (deadline == NEVER) {

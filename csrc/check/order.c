@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "check/trace.h"
+
 typedef struct Tick Tick;
 
 bool stamp_create(Stamp *stamp, const char *name)
@@ -77,6 +79,7 @@ static Cursor cursor_over(const Clock *clock)
 
 void stamp_join(Stamp *waiter, const Stamp *signal)
 {
+    TRACE(trace_order(waiter, signal));
     if (stamp_precedes(signal, waiter)) {
         return;
     }

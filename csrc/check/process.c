@@ -13,6 +13,7 @@
 #include "check/lock.h"
 #include "check/report.h"
 #include "check/suppressions.h"
+#include "check/trace_file.h"
 
 static bool started, committed, forked, is_child;
 static void (*report_leaked_memory)(void);
@@ -22,6 +23,7 @@ void process_restart(void)
     settings_load();
     suppressions_load(settings()->suppressions);
     report_open();
+    trace_restart();
     inject_restart();
     fault_install();
     started = true;
@@ -67,6 +69,7 @@ static void enter_child(void)
     is_child = started;
     forked = committed;
     report_disown();
+    trace_disown();
     lock_release();
 }
 

@@ -77,6 +77,13 @@ static Symbol *symbol_at(uintptr_t address)
     return symbol;
 }
 
+const char *symbols_module(uintptr_t return_address, uint64_t *offset)
+{
+    const Symbol *symbol = symbol_at(return_address);
+    *offset = symbol != NULL ? symbol->offset : 0;
+    return symbol != NULL ? symbol->module : NULL;
+}
+
 static void capture_output(char *const *command, Text *output)
 {
     int ends[2];

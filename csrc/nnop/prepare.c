@@ -3,6 +3,7 @@
 
 #include "nnop/descriptor.h"
 #include "nnop/executor.h"
+#include "nnop/tracing.h"
 
 enum { MAX_LIST_LENGTH = 1 << 14 };
 
@@ -309,6 +310,7 @@ aclnnStatus operator_prepare(Call *call, const Operator *op, const Given *given,
     if (handle != NULL) {
         *workspaceSize = plan->workspace_bytes;
         *executor = handle;
+        TRACE(trace_plan(call, plan));
         if (plan->next != NULL) {
             reset_output_storage(plan);
         }

@@ -6,9 +6,10 @@
 #include "impl.h"
 #include "nnop/descriptor.h"
 #include "nnop/shape.h"
+#include "nnop/tracing.h"
 #include "runtime/work.h"
 
-const HandleType tensor_type = {"aclTensor", "aclDestroyTensor", free};
+const HandleType tensor_type = {"aclTensor", "aclDestroyTensor", free, describe_tensor};
 
 static bool read_dims(Call *call, const char *parameter, const int64_t *values, uint64_t count, Dims *dims)
 {

@@ -10,6 +10,7 @@
 #include "check/process.h"
 #include "runtime/address_space.h"
 #include "runtime/host_fault.h"
+#include "runtime/tracing.h"
 #include "runtime/user_pool.h"
 
 // As a float the poison is -4.3e8, and as an index it is out of range.
@@ -207,6 +208,7 @@ Allocation *allocation_create(Call *call, AllocationKind kind, Device *device, u
         device->used_bytes += capacity;
     }
     list_append(&unreleased, &allocation->link);
+    TRACE(trace_allocation(call, allocation));
     process_commit();
     process_set_leak_check(report_leaks);
     host_faults_watch();
@@ -218,6 +220,7 @@ static void retire(Call *call, Allocation *allocation)
     access_judge_free(call, &allocation->history, allocation->span.begin, allocation->span.end);
     history_clear(&allocation->history);
     pieces_clear(allocation);
+    TRACE(trace_close(call, allocation->number));
     allocation->history.freed = call != NULL ? call_origin(call) : (Origin){"aclsimReset", NULL};
     if (takes_device_memory(allocation->kind)) {
         allocation->device->used_bytes -= allocation->capacity;
@@ -286,7 +289,8 @@ void allocation_prepare(Allocation *allocation, const Region *region, unsigned u
         !range_set_gap(&allocation->touched, region->begin, region->end, &gap)) {
         return;
     }
-    bool overwritten = usage == USAGE_WRITE || usage == USAGE_SCRATCH;
+    // No kernel fills a workspace. Poisoning it costs time, but makes two traces of one program agree.
+    bool overwritten = usage == USAGE_WRITE || (usage == USAGE_SCRATCH && !trace_is_on);
     uint64_t runs = region_run_count(region);
     if (runs > 1 && (runs > MAX_SEPARATE_RUNS || region->stride[0] - region->run < HUGE_PAGE_BYTES / 8)) {
         prepare_range(allocation, region->begin, region->end, false);

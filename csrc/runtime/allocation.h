@@ -39,6 +39,7 @@ typedef struct Allocation {
     size_t users;     // queued work and copies under way
     bool reclaimed;   // its device was closed before the program freed it
     bool leak_reported;
+    uint64_t number; // in the trace
     Upload upload;
     IntervalTree pieces;      // that the program's pool has announced
     IntervalTree mappings;    // of a reservation

@@ -8,6 +8,7 @@
 #include "runtime/callback.h"
 #include "runtime/capture.h"
 #include "runtime/scheduler.h"
+#include "runtime/tracing.h"
 #include "runtime/wait.h"
 #include "runtime/work_internal.h"
 
@@ -145,6 +146,7 @@ bool queue_append(Call *call, Stream *stream, Task *task)
         queued->signal->pending_waits++;
     }
     list_append(&stream->tasks, &queued->link);
+    TRACE(trace_task_queued(call, queued));
     scheduler_admit(queued);
     if (stream->unjudged == NULL) {
         stream->unjudged = queued;
@@ -183,6 +185,7 @@ void queue_complete(Task *task)
     } else if (task->kind == TASK_WAIT && task->signal != NULL) {
         task->signal->pending_waits--;
     }
+    TRACE(trace_task_ends(task));
     list_remove(&stream->tasks, &task->link);
     stream->done = task->epoch;
     stream->running = stream->deadlocked = false;

@@ -7,6 +7,7 @@
 #include "runtime/callback.h"
 #include "runtime/errors.h"
 #include "runtime/queue.h"
+#include "runtime/tracing.h"
 #include "runtime/wait.h"
 #include "runtime/work_internal.h"
 
@@ -186,9 +187,9 @@ static void run_work(Task *task)
     char reason[MAX_MESSAGE_BYTES];
     task->stream->running = true;
     works_running++;
-    aclError status = work_execute(task, reason);
-    if (status != ACL_SUCCESS) {
-        errors_announce(task, status, reason);
+    task->status = work_execute(task, reason);
+    if (task->status != ACL_SUCCESS) {
+        errors_announce(task, task->status, reason);
     }
     works_running--;
 }
@@ -206,6 +207,7 @@ static void run_wait(Task *task)
 
 static void run(Task *task)
 {
+    TRACE(trace_task_begins(task));
     if (task->epoch > task->stream->discarded) {
         if (task->kind == TASK_CALLBACK && callback_hand_over(task)) {
             return;

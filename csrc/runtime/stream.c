@@ -10,6 +10,7 @@
 #include "runtime/options.h"
 #include "runtime/queue.h"
 #include "runtime/scheduler.h"
+#include "runtime/tracing.h"
 #include "runtime/wait.h"
 
 enum { LEAST_PRIORITY = 7 };
@@ -66,6 +67,7 @@ Stream *stream_create(Call *call, Context *context, StreamRole role)
             handle_set_owned(stream->handle);
         }
         device->streams++;
+        TRACE(trace_stream(stream));
         list_append(&context->streams, &stream->of_context);
         return stream;
     }

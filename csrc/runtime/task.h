@@ -53,6 +53,8 @@ typedef struct Task {
     uint64_t epoch, serial, deadline;
     uint32_t thread;
     bool judged;
+    uint64_t began;         // in the trace's time
+    aclError status;        // of a work that has run
     Stamp stamp;            // of a callback
     Footprint **footprints; // one for each operand, if any is sparse
 } Task;

@@ -5,6 +5,7 @@
 #include "check/lock.h"
 #include "runtime/queue.h"
 #include "runtime/scheduler.h"
+#include "runtime/tracing.h"
 #include "runtime/upload.h"
 #include "runtime/virtual_memory.h"
 #include "runtime/work_internal.h"
@@ -18,7 +19,8 @@ typedef struct Move {
     Rows rows;
     uint32_t pattern;
     atomic_bool faulted;
-    Link link; // among the queued copies
+    Crossing crossing; // of a queued copy
+    Link link;         // among the queued copies
     uint64_t number;
 } Move;
 
@@ -165,6 +167,9 @@ static aclError move_now(Call *call, Move *move, const Span *destination, const 
     if (is_long) {
         lock_acquire();
     }
+    if (reached) {
+        TRACE(trace_crossing(call, crossing_of(destination, source), &move->rows));
+    }
     end_host_use(destination);
     end_host_use(source);
     if (!reached) {
@@ -196,6 +201,8 @@ static void run_move(Work *work, void *move)
 {
     if (!perform(move)) {
         work_fault(work, "its host memory no longer exists");
+    } else {
+        TRACE(trace_crossing(NULL, ((Move *)move)->crossing, &((Move *)move)->rows));
     }
 }
 
@@ -225,6 +232,7 @@ aclError transfer_enqueue(Call *call, const Transfer *transfer, Stream *stream, 
         return call->status;
     }
     Move *move = work_arguments(work);
+    TRACE(move->crossing = crossing_of(&transfer->destination, &transfer->source));
     if (staged) {
         Move staging = {.destination = (char *)(move + 1), .source = transfer->source.data, .rows = transfer->rows};
         if (move_now(call, &staging, NULL, &transfer->source) != ACL_SUCCESS) {

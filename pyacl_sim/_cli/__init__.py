@@ -15,6 +15,7 @@ from pyacl_sim._cli.errors import EXIT_TROUBLE, CommandError, say
 
 COMMANDS = {
     "run": "run a Python, C or C++ program on the simulator and report what the checker finds",
+    "compare": "tell whether two programs, or two traces, make the same calls with the same data",
     "env": "print the shell variables with which ordinary builds find the simulator",
     "sweep": "make each call of a program fail in turn, and list the failures that it mishandles",
     "ops": "list the operators, with their signatures and dtypes",

@@ -26,7 +26,9 @@ class Ending(NamedTuple):
         return 128 - self.returncode if self.returncode < 0 else self.returncode
 
 
-def run(command: Sequence[str], environment: Mapping[str, str], stdout: int | None = None) -> Ending:
+def run(
+    command: Sequence[str], environment: Mapping[str, str], stdout: int | None = None, stdin: int | None = None
+) -> Ending:
     """The child shares the terminal, and gets the signals that this process is sent. For the main thread only."""
     child: subprocess.Popen[bytes] | None = None
     received: list[int] = []
@@ -46,6 +48,7 @@ def run(command: Sequence[str], environment: Mapping[str, str], stdout: int | No
             child = subprocess.Popen(
                 command,
                 env=environment,
+                stdin=stdin,
                 stdout=stdout,
                 close_fds=False,
                 # Even a kill that cannot be passed on leaves no orphan.

@@ -20,6 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("results")
     group.add_argument("--report", metavar="FILE", type=Path, help="write the findings as JSON")
     group.add_argument("--sarif", metavar="FILE", type=Path, help="write the findings as SARIF 2.1.0")
+    group.add_argument("--trace", metavar="FILE", type=Path, help="record every call, for `compare` and `view`")
+    group.add_argument("--narrate", action="store_true", help="tell each call in one line, as it happens")
     parser.epilog = (
         f"The exit status is the program's own if that is not 0, else {EXIT_FINDINGS} if the checker found an error, "
         f"else 0. It is {EXIT_TROUBLE} if the program could not be built or started."
@@ -32,15 +34,23 @@ def execute(options: argparse.Namespace) -> int:
     reports = [path for path in (options.report, _report.requested_path()) if path]
     with tempfile.TemporaryDirectory(prefix="pyacl-sim-", ignore_cleanup_errors=True) as scratch:
         command = program.command_for(words, options, Path(scratch))
-        _reserve([options.report, options.sarif], [words[0], environment.get("PYACL_SIM_SUPPRESSIONS")])
+        _reserve([options.report, options.sarif, options.trace], [words[0], environment.get("PYACL_SIM_SUPPRESSIONS")])
         folder = Path(scratch, "findings")
         folder.mkdir()
-        ending = process.run(command, {**environment, **_report.collecting_in(folder)})
-        findings, problems = _report.gather(folder)
+        variables = {**environment, **_report.collecting_in(folder)}
+        if options.trace or options.narrate:
+            from pyacl_sim._cli import recording
+
+            ending, problems = recording.run(
+                words[0], command, variables, Path(scratch), options.trace, options.narrate
+            )
+        else:
+            ending, problems = process.run(command, variables), []
+        findings, unread = _report.gather(folder)
 
     # The files come first: standard error may be a closed pipe or a terminal that has hung up.
     strict = settings.is_on(environment, "STRICT", default=False)
-    problems += _write_results(findings, reports, options.sarif, strict)
+    problems += unread + _write_results(findings, reports, options.sarif, strict)
     text.show(findings, strict)
     for problem in problems:
         say(problem)

@@ -52,13 +52,14 @@ def _without_parameters(function: str) -> str:
     return name.partition("(")[0] or name
 
 
-def statement(frame: Frame) -> list[tuple[int, str]]:
-    """The frame's line with its number, and the next few if a bracket is still open."""
+def statement(frame: Frame, text: list[str] | None = None) -> list[tuple[int, str]]:
+    """The frame's line with its number, and the next few if a bracket is still open. `text` stands for its file."""
     first = frame.get("line") or 0
     if first < 1:
         return []
     lines, depth = [], 0
-    for number, line in enumerate(_lines_of(frame.get("file") or "")[first - 1 : first - 1 + STATEMENT_LINES], first):
+    text = _lines_of(frame.get("file") or "") if text is None else text
+    for number, line in enumerate(text[first - 1 : first - 1 + STATEMENT_LINES], first):
         lines.append((number, line.rstrip().expandtabs(4)))
         depth += line.count("(") - line.count(")")
         if depth <= 0:

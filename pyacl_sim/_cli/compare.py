@@ -1,0 +1,129 @@
+"""`pyacl-sim compare`: whether two programs, or two traces, made the same calls with the same data."""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from pyacl_sim._cli import program, recording, settings
+from pyacl_sim._cli.errors import EXIT_TROUBLE, CommandError
+from pyacl_sim._report import source
+from pyacl_sim._report.text import printable
+from pyacl_sim._trace import comparison, heap, storage, words
+from pyacl_sim._trace.comparison import Difference, Side
+from pyacl_sim._trace.model import Trace
+
+EXIT_DIFFERENT = 1
+SHOWN_FRAMES = 4
+UNLIMITED_WIDTH = 4096
+
+
+class Verdict(NamedTuple):
+    first: Trace
+    second: Trace
+    difference: Difference | None
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [OPTIONS] A B [-- ARGS]"
+    parser.add_argument("first", metavar="A", help="a program, as for `pyacl-sim run`, or a trace")
+    parser.add_argument("second", metavar="B", help="another; both programs get ARGS")
+    parser.add_argument("--ignore-output", action="store_true", help="for programs that print times or paths")
+    parser.set_defaults(arguments=[])
+    program.add_build_options(parser)
+    settings.add_options(parser)
+    parser.epilog = (
+        f"The exit status is 0 if they agree, {EXIT_DIFFERENT} if they differ, "
+        f"and {EXIT_TROUBLE} if one could not be built, started or read."
+    )
+
+
+def execute(options: argparse.Namespace) -> int:
+    verdict = compare(options.first, options.second, options, options.ignore_output)
+    show(verdict)
+    return EXIT_DIFFERENT if verdict.difference else 0
+
+
+def compare(first: str, second: str, options: argparse.Namespace, ignore_output: bool = False) -> Verdict:
+    """`options` has those of program.add_build_options, and may have those of settings.add_options and `arguments`."""
+    environment = settings.environment(options)
+    traces = [_obtain(name, options, heap.FIRST_FILL.applied_to(environment)) for name in (first, second)]
+    difference = comparison.first_difference(*traces, ignore_output=ignore_output)
+    if difference and difference.may_be_undefined:
+        from pyacl_sim._trace import data
+
+        for trace in traces:
+            if not storage.is_trace(trace.name):
+                again = _obtain(trace.name, options, heap.SECOND_FILL.applied_to(environment))
+                comparison.pair_copies(trace, again, data.mark_undefined)
+        difference = comparison.first_difference(*traces, ignore_output=ignore_output)
+    return Verdict(traces[0], traces[1], difference)
+
+
+def _obtain(name: str, options: argparse.Namespace, environment: Mapping[str, str]) -> Trace:
+    if storage.is_trace(name):
+        trace = storage.read(Path(name), name)
+        if not all(process.complete for process in trace.processes):
+            raise CommandError(f"{name} is incomplete, since writing it failed while the program ran; record it again")
+        return trace
+    with tempfile.TemporaryDirectory(prefix="pyacl-sim-", ignore_cleanup_errors=True) as scratch:
+        invocation = [name, *getattr(options, "arguments", [])]
+        return recording.trace_of(invocation, options, environment, Path(scratch), subprocess.DEVNULL)
+
+
+def show(verdict: Verdict) -> None:
+    first, second, difference = verdict
+    if difference is None:
+        print(printable(f"{first.name} and {second.name} agree: {_agreement(first, second)}."))
+        return
+    call = next((side.call for side in difference.sides if side.call), None)
+    where = f" at call {call.index + 1}" if call else ""
+    print(printable(f"{first.name} and {second.name} differ{where}: {difference.summary}."), end="\n\n")
+    _show_columns([list(_column(trace, side)) for trace, side in zip((first, second), difference.sides, strict=True)])
+
+
+def _agreement(first: Trace, second: Trace) -> str:
+    calls = [call for process in first.processes for call in process.calls]
+    copied = sum(copy["width"] * copy["height"] for call in calls for copy in call.data)
+    parts = [words.counted(len(calls), "call"), f"{words.counted(copied, 'byte')} copied"]
+    if first.status is None or second.status is None:
+        return f"{', '.join(parts)}; only `pyacl-sim run --trace` records output and exit status"
+    if first.output == second.output:
+        parts.append(f"{words.counted(len((first.output or '').splitlines()), 'line')} printed")
+    return ", ".join([*parts, f"exit status {first.status}"])
+
+
+def _column(trace: Trace, side: Side) -> Iterator[tuple[str, str]]:
+    """Lines, each with its style."""
+    yield trace.name, "bold"
+    yield side.value, "bold red"
+    if not side.process:
+        return
+    call = side.call or (side.process.calls[-1] if side.process.calls else None)
+    frames = trace.own_frames(side.process.stacks.get(call.site, [])) if call else []
+    for depth, frame in enumerate(frames[:SHOWN_FRAMES]):
+        yield "", ""
+        yield f"{'from' if depth else 'at' if side.call else 'the last is at'} {source.place(frame)}", "dim"
+        for number, line in source.statement(frame, trace.lines_of(frame.get("file")))[: 1 if depth else None]:
+            yield f"{number:>4} | {line.strip() if number == frame.get('line') else '    ' + line.strip()}", ""
+
+
+def _show_columns(columns: list[list[tuple[str, str]]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(*(Column(overflow="fold") for _ in columns), box=box.MINIMAL, show_header=False, show_edge=False)
+    cells = [[Text(printable(line), style) for line, style in column] for column in columns]
+    for part in (slice(0, 1), slice(1, 2), slice(2, None)):
+        if any(column[part] for column in cells):
+            table.add_row(*(Text("\n").join(column[part]) for column in cells))
+    console = Console(width=shutil.get_terminal_size().columns if sys.stdout.isatty() else UNLIMITED_WIDTH)
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))

@@ -1,0 +1,182 @@
+"""Runs a program with the trace on. Meanwhile a thread keeps a copy of what it prints, and narrates its calls."""
+
+import argparse
+import contextlib
+import fcntl
+import functools
+import os
+import selectors
+import socket
+import termios
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from pyacl_sim import _report
+from pyacl_sim._cli import process, program
+from pyacl_sim._cli.errors import CommandError, say
+from pyacl_sim._trace import storage
+from pyacl_sim._trace.model import Trace
+from pyacl_sim._trace.symbols import Symbols
+
+STDOUT = 1
+CHUNK_BYTES = 1 << 16
+
+
+class Recording(NamedTuple):
+    ending: process.Ending
+    problems: list[str]
+
+
+def run(
+    name: str, command: Sequence[str], environment: Mapping[str, str], scratch: Path, trace: Path | None, narrate: bool
+) -> Recording:
+    """For `pyacl-sim run`: the program's output goes where it would have gone."""
+    variables = dict(environment)
+    with _Attendant() as attendant:
+        if narrate:
+            variables["PYACL_SIM_NARRATOR"] = attendant.listen(scratch / "narrator")
+        if trace:
+            variables["PYACL_SIM_TRACE"] = _new_folder(scratch / "processes")
+        stdout = attendant.tee(scratch / "output") if trace else None
+        with attendant.attending():
+            ending = process.run(command, variables, stdout)
+    return Recording(ending, attendant.problems + (_join(name, scratch, trace, ending) if trace else []))
+
+
+def trace_of(
+    words: Sequence[str], options: argparse.Namespace, environment: Mapping[str, str], scratch: Path, stdin: int | None
+) -> Trace:
+    """Builds and runs a program for its trace alone, which holds its output and its findings."""
+    command = program.command_for(words, options, scratch)
+    variables = {**environment, **_report.collecting_in(Path(_new_folder(scratch / "findings")))}
+    variables["PYACL_SIM_TRACE"] = _new_folder(scratch / "processes")
+    with (scratch / "output").open("ab") as output:
+        ending = process.run(command, variables, output.fileno(), stdin)
+    if ending.interrupted:
+        raise KeyboardInterrupt
+    if ending.returncode < 0:
+        say(f"{words[0]} was killed by {process.describe_signal(-ending.returncode)}")
+    for problem in _join(words[0], scratch, scratch / "trace.json", ending):
+        raise CommandError(problem)
+    return storage.read(scratch / "trace.json", words[0])
+
+
+def _new_folder(path: Path) -> str:
+    path.mkdir()
+    return str(path)
+
+
+def _join(name: str, scratch: Path, trace: Path, ending: process.Ending) -> list[str]:
+    try:
+        if storage.join(scratch / "processes", trace, name, ending.status, scratch / "output"):
+            return []
+    except OSError as error:
+        return [f"{trace} could not be written in full: {error.strerror}"]
+    return [f"the trace of {name} ends early; make room in {scratch.parent}, or let TMPDIR name another folder"]
+
+
+class _Attendant(contextlib.ExitStack):
+    """Each file that the selector watches has, as its data, the function that serves it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.problems: list[str] = []
+        self._selector = self.enter_context(selectors.DefaultSelector())
+        self._output: tuple[BinaryIO, BinaryIO] | None = None  # where it comes from, and the copy
+        self._processes = 0
+
+    def tee(self, copy: Path) -> int:
+        """Gives the program's standard output: a terminal if ours is one, so that it buffers as it would have."""
+        ours, theirs = _open_terminal() if os.isatty(STDOUT) else os.pipe()
+        self.callback(os.close, theirs)
+        os.set_blocking(ours, False)
+        self._output = self.enter_context(os.fdopen(ours, "rb", 0)), self.enter_context(copy.open("wb", 0))
+        self._selector.register(ours, selectors.EVENT_READ, self._pass_output_on)
+        return theirs
+
+    def listen(self, path: Path) -> str:
+        server = self.enter_context(socket.socket(socket.AF_UNIX))
+        try:
+            server.bind(str(path))
+        except OSError as error:
+            raise CommandError(f"cannot narrate through {path} ({error}); let TMPDIR name another folder") from None
+        server.listen()
+        accept = functools.partial(self._accept, server, self.enter_context(Symbols()))
+        self._selector.register(server, selectors.EVENT_READ, accept)
+        return str(path)
+
+    @contextlib.contextmanager
+    def attending(self) -> Iterator[None]:
+        ended, end = map(self.enter_context, socket.socketpair())
+        self._selector.register(ended, selectors.EVENT_READ)
+        thread = threading.Thread(target=self._serve, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            end.send(b".")
+            thread.join()
+
+    def _serve(self) -> None:
+        """Does not wait for the ends of the files, which a daemon that the program started may keep open."""
+        while True:
+            ready = [key.data for key, _ in self._selector.select()]
+            self._pass_output_on()
+            for serve in filter(None, ready):
+                serve()
+            if None in ready:
+                return
+
+    def _pass_output_on(self) -> None:
+        while self._output and (chunk := self._output[0].read(CHUNK_BYTES)):
+            printed, copy = self._output
+            try:
+                _write_all(copy.fileno(), chunk)
+            except OSError as error:
+                self.problems = [f"some of the program's output is missing from the trace: {error.strerror}"]
+            try:
+                _write_all(STDOUT, chunk)
+            except OSError:  # The program now finds its own output closed.
+                self._selector.unregister(printed.fileno())
+                self._output = None
+                printed.close()
+
+    def _accept(self, server: socket.socket, symbols: Symbols) -> None:
+        from pyacl_sim._trace.narration import Narrator
+
+        connection = self.enter_context(server.accept()[0])
+        self._processes += 1
+        narrator = Narrator(symbols, f"[process {self._processes}] " if self._processes > 1 else "")
+        message = bytearray()
+
+        def hear() -> None:
+            with contextlib.suppress(OSError):
+                with contextlib.suppress(ConnectionError):
+                    if chunk := connection.recv(CHUNK_BYTES):
+                        message.extend(chunk)
+                        if chunk.endswith(b"\0"):
+                            narrator.hear(bytes(message[:-1]))
+                            message.clear()
+                            connection.send(b".")
+                        return
+                narrator.finish()
+            self._selector.unregister(connection)
+            connection.close()
+
+        self._selector.register(connection, selectors.EVENT_READ, hear)
+
+
+def _open_terminal() -> tuple[int, int]:
+    ours, theirs = os.openpty()
+    modes = termios.tcgetattr(theirs)
+    modes[1] &= ~termios.OPOST  # The real terminal turns the line ends.
+    termios.tcsetattr(theirs, termios.TCSANOW, modes)
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, fcntl.ioctl(STDOUT, termios.TIOCGWINSZ, bytes(8)))
+    return ours, theirs
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]

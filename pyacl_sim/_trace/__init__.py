@@ -1,0 +1,1 @@
+"""Traces, which docs/trace.md describes: reading them, comparing them, and showing them."""

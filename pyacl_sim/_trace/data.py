@@ -1,0 +1,94 @@
+"""The bytes of two copies: whether they agree, and which element is the first that does not."""
+
+import base64
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyacl_sim._built.definitions import aclDataType
+from pyacl_sim._dtypes import numpy_dtype
+from pyacl_sim._trace import words
+from pyacl_sim._trace.heap import FIRST_FILL, SECOND_FILL
+from pyacl_sim._trace.model import Call, Event, Process
+
+UNDEFINED = "undefined"  # a mask that `mark_undefined` adds to a data event
+SHOWN_BYTES = 8
+
+
+class Element(NamedTuple):
+    name: str
+    values: tuple[str, str]
+    may_be_undefined: bool = False
+
+
+def kept_bytes(copy: Event) -> NDArray[np.uint8]:
+    return np.frombuffer(b"".join(map(base64.b64decode, copy["rows"])), np.uint8)
+
+
+def _kept_by_both(a: Event, b: Event) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    first, second = kept_bytes(a), kept_bytes(b)
+    return first[: len(second)], second[: len(first)]
+
+
+def mark_undefined(copy: Event, again: Event) -> None:
+    """Bytes that follow the heap's fill from one run of a program to the next were never written by it."""
+    first, second = _kept_by_both(copy, again)
+    copy[UNDEFINED] = (first == FIRST_FILL.fresh) & (second == SECOND_FILL.fresh)
+    copy[UNDEFINED] |= (first == FIRST_FILL.freed) & (second == SECOND_FILL.freed)
+
+
+def first_difference(process: Process, call: Call, a: Event, b: Event) -> Element | None:
+    """`a` is a copy that this call of the process made, and `b` one of the same size."""
+    if a["digest"] == b["digest"]:
+        return None
+    first, second = _kept_by_both(a, b)
+    differs = first != second
+    for mask in (copy[UNDEFINED][: len(differs)] for copy in (a, b) if UNDEFINED in copy):
+        differs[: len(mask)] &= ~mask
+    if not differs.any():
+        if len(first) == a["width"] * a["height"]:
+            return None
+        where = f"somewhere past the first {len(first):,} bytes (raise PYACL_SIM_TRACE_DATA to keep more)"
+        return Element(where, (f"digest {a['digest']}", f"digest {b['digest']}"))
+    at = int(differs.argmax())
+    suspect = bool({int(first[at]), int(second[at])} & {FIRST_FILL.fresh, FIRST_FILL.freed})
+    name, begin, dtype = _locate(process, call, a, at)
+    if dtype is None or begin < 0 or begin + dtype.itemsize > len(first):
+        left, right = (each[at : at + SHOWN_BYTES].tobytes().hex(" ") for each in (first, second))
+        return Element(f"at byte {at}", (left, right), suspect)
+    pieces = [each[begin : begin + dtype.itemsize] for each in (first, second)]
+    left, right = (str(piece.view(dtype)[0]) for piece in pieces)
+    if left == right:  # Two NaNs, or two ways to be true.
+        left, right = (f"{left} (0x{piece[::-1].tobytes().hex()})" for piece in pieces)
+    return Element(name, (left, right), suspect)
+
+
+def _locate(process: Process, call: Call, copy: Event, at: int) -> tuple[str, int, np.dtype[Any] | None]:
+    """Names the element that holds a byte of a copy, by a tensor that lies there, and gives its first byte."""
+    row, column = divmod(at, copy["width"])
+    byte = copy["offset"] + row * copy["pitch"] + column
+    for tensor in _tensors_near(process, call, copy):
+        dtype = numpy_dtype(aclDataType.__members__.get(tensor["dtype"], -1))
+        if dtype is None or 0 in tensor["shape"]:
+            continue
+        element, within = divmod(byte - tensor["address"]["offset"], dtype.itemsize)
+        owner = f"{process.name_of(tensor['object'])} ({words.dtype_text(tensor['dtype'])} {tensor['shape']})"
+        if words.is_dense(tensor) and 0 <= element - tensor["offset"] < math.prod(tensor["shape"]):
+            index = [int(each) for each in np.unravel_index(element - tensor["offset"], tensor["shape"])]
+            return f"at element {index or [0]} of {owner}", at - within, dtype
+        if 0 <= element < math.prod(tensor["storage"]):
+            return f"at element {element} of the storage of {owner}", at - within, dtype
+    return "", at, None
+
+
+def _tensors_near(process: Process, call: Call, copy: Event) -> Iterator[dict[str, Any]]:
+    """An upload is likeliest to be described after it, and a download before."""
+    later, earlier = process.calls[call.index :], process.calls[: call.index][::-1]
+    for other in later + earlier if copy["to"] == "device" else earlier + later:
+        for value in (*other.arguments.values(), *other.outputs.values()):
+            address = value.get("address") if isinstance(value, dict) else None
+            if isinstance(address, dict) and address["object"] == copy["object"]:
+                yield value

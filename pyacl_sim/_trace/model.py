@@ -1,0 +1,229 @@
+"""What the events of a trace add up to."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyacl_sim import _report
+from pyacl_sim._report import Frame, source
+
+Event = dict[str, Any]
+Position = tuple[int, int]  # a stream, and a task's place in it
+
+NOUNS = {
+    "device memory": "memory",
+    "aclTensor": "tensor",
+    "aclScalar": "scalar",
+    "aclIntArray": "int array",
+    "aclFloatArray": "float array",
+    "aclBoolArray": "bool array",
+    "aclTensorList": "tensor list",
+    "aclScalarList": "scalar list",
+    "aclOpExecutor": "executor",
+    "aclDataBuffer": "data buffer",
+}
+
+
+@dataclass(slots=True, eq=False)
+class Call:
+    index: int  # among the calls of its process
+    name: str
+    thread: int
+    site: int
+    arguments: dict[str, Any]
+    begin: int
+    end: int | None = None  # None if it never returned
+    status: int | None = None
+    outputs: dict[str, Any] = field(default_factory=dict)  # with the function's own as "result"
+    opened: tuple[Resource, ...] = ()
+    tasks: tuple[Task, ...] = ()
+    data: tuple[Event, ...] = ()
+    plan: Event | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Resource:
+    """A handle or an allocation."""
+
+    type: str
+    name: str
+    opened: Call | None
+    bytes: int | None
+    device: int | None
+    closed: Call | None = None
+    closed_after: int | None = None  # the index of the latest call by then
+
+
+@dataclass(slots=True, eq=False)
+class Task:
+    index: int
+    kind: str
+    name: str
+    stream: int
+    position: int
+    call: Call | None
+    queued: int
+    uses: list[Event]
+    run: Event | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Sync:
+    call: Call | None  # None for a callback
+    after: int  # the index of the latest call by then
+    tasks: list[Position]  # the one waited for, then those that it had waited for
+
+
+@dataclass(slots=True, eq=False)
+class Finding:
+    entry: _report.Finding
+    site: int
+    calls: list[Call]  # at which it arose
+    count: int = 0
+
+
+@dataclass(eq=False)
+class Process:
+    pid: int = 0
+    started: int = 0
+    soc: str = ""
+    command: list[str] = field(default_factory=list)
+    complete: bool = True
+    stacks: dict[int, list[Frame]] = field(default_factory=dict)
+    calls: list[Call] = field(default_factory=list)
+    objects: dict[int, Resource] = field(default_factory=dict)
+    streams: dict[int, Event] = field(default_factory=dict)
+    tasks: dict[int, Task] = field(default_factory=dict)
+    orders: list[tuple[Position, Position]] = field(default_factory=list)
+    syncs: list[Sync] = field(default_factory=list)
+    findings: dict[int, Finding] = field(default_factory=dict)
+    _numbered: dict[int, Call] = field(default_factory=dict)
+    _latest_of_thread: dict[int, Call] = field(default_factory=dict)
+    _latest_at_site: dict[tuple[int, str], Call] = field(default_factory=dict)
+    _unreleased: dict[int, dict[Resource, None]] = field(default_factory=dict)  # by site, oldest first
+    _nouns: Counter[str] = field(default_factory=Counter)
+
+    def add(self, event: Event) -> None:
+        """Events of a kind that a later release has added are passed over."""
+        if take := getattr(self, f"_take_{event['event']}", None):
+            take(event)
+
+    def call_of(self, event: Event) -> Call | None:
+        return self._numbered.get(event["call"])
+
+    def name_of(self, number: int) -> str:
+        return self.objects[number].name if number in self.objects else f"object {number}"
+
+    def _take_site(self, event: Event) -> None:
+        self.stacks[event["site"]] = event["stack"]
+
+    def _take_call(self, event: Event) -> None:
+        call = Call(len(self.calls), event["name"], event["thread"], event["site"], event["arguments"], event["time"])
+        self.calls.append(call)
+        self._numbered[event["call"]] = self._latest_of_thread[call.thread] = call
+        self._latest_at_site[call.site, call.name] = call
+
+    def _take_return(self, event: Event) -> None:
+        if call := self.call_of(event):
+            call.end, call.status = event["time"], event["status"]
+            call.outputs = event.get("outputs", {})
+            if "result" in event:
+                call.outputs["result"] = event["result"]
+
+    def _take_open(self, event: Event) -> None:
+        noun = NOUNS.get(event["type"], event["type"])
+        self._nouns[noun] += 1
+        call = self.call_of(event)
+        resource = Resource(event["type"], f"{noun} {self._nouns[noun]}", call, event.get("bytes"), event.get("device"))
+        self.objects[event["object"]] = resource
+        if call:
+            call.opened += (resource,)
+            self._unreleased.setdefault(call.site, {})[resource] = None
+
+    def _take_close(self, event: Event) -> None:
+        if (resource := self.objects.get(event["object"])) and resource.closed_after is None:
+            resource.closed, resource.closed_after = self.call_of(event), len(self.calls) - 1
+            # What goes with its device or context is still owed a call of its own.
+            ends_more = resource.closed and resource.closed.name.startswith(("aclrtResetDevice", "aclFinalize"))
+            if resource.opened and not ends_more:
+                del self._unreleased[resource.opened.site][resource]
+
+    def _take_stream(self, event: Event) -> None:
+        self.streams[event["stream"]] = event
+        if resource := self.objects.get(event["object"]):
+            resource.name = event["name"]
+
+    def _take_plan(self, event: Event) -> None:
+        if call := self.call_of(event):
+            call.plan = event
+
+    def _take_queue(self, event: Event) -> None:
+        call = self.call_of(event)
+        fields = (event["kind"], event["name"], event["stream"], event["position"], call, event["time"], event["uses"])
+        task = self.tasks[event["task"]] = Task(len(self.tasks), *fields)
+        if call:
+            call.tasks += (task,)
+
+    def _take_run(self, event: Event) -> None:
+        if task := self.tasks.get(event["task"]):
+            task.run = event
+
+    def _take_data(self, event: Event) -> None:
+        task = self.tasks.get(event["task"])
+        if call := task.call if task else self.call_of(event):
+            call.data = tuple(sorted((*call.data, event), key=lambda each: each["task"]))
+
+    def _take_order(self, event: Event) -> None:
+        self.orders.append((_position(event["first"]), _position(event["then"])))
+
+    def _take_sync(self, event: Event) -> None:
+        self.syncs.append(Sync(self.call_of(event), len(self.calls) - 1, [_position(each) for each in event["tasks"]]))
+
+    def _take_finding(self, event: Event) -> None:
+        if "entry" in event:
+            self.findings[event["finding"]] = Finding(event["entry"], event["site"], [])
+        if finding := self.findings.get(event["finding"]):
+            finding.count += 1
+            if call := self._culprit(finding, event):
+                finding.calls.append(call)
+
+    def _culprit(self, finding: Finding, event: Event) -> Call | None:
+        """A finding may be raised long after its call: at the exit, or when a task runs."""
+        if finding.entry["rule"] == "leak" and (unreleased := self._unreleased.get(finding.site)):
+            resource = next(iter(unreleased))
+            unreleased[resource] = unreleased.pop(resource)  # A repeat means the next one.
+            return resource.opened
+        task = self.tasks.get(event["task"])
+        if task and task.name == finding.entry["call"]:
+            return task.call
+        at_site = self._latest_at_site.get((finding.site, finding.entry["call"]))
+        return at_site or self._latest_of_thread.get(event["thread"]) or (self.calls[-1] if self.calls else None)
+
+
+def _position(pair: list[int]) -> Position:
+    stream, position = pair
+    return stream, position
+
+
+@dataclass(eq=False)
+class Trace:
+    name: str  # as the user gave it
+    processes: list[Process]
+    sources: dict[str, str]
+    # Only `pyacl-sim run` knows these.
+    program: str | None = None
+    status: int | None = None
+    output: str | None = None
+    output_digest: str | None = None  # if `output` is not all of it
+
+    @property
+    def call_count(self) -> int:
+        return sum(len(process.calls) for process in self.processes)
+
+    def own_frames(self, stack: list[Frame]) -> list[Frame]:
+        return [frame for frame in stack if frame.get("file") in self.sources] or source.own_frames(stack)
+
+    def lines_of(self, file: str | None) -> list[str]:
+        return self.sources[file].removesuffix("\n").split("\n") if file in self.sources else []

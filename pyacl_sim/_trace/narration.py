@@ -1,0 +1,57 @@
+"""`run --narrate`: tells each call in one line, from the events that a process sends while it waits."""
+
+import json
+import sys
+from pathlib import Path
+
+from pyacl_sim._report import Frame, source, text
+from pyacl_sim._trace import words
+from pyacl_sim._trace.model import Call, Process
+from pyacl_sim._trace.symbols import Symbols
+
+
+class Narrator:
+    """Of one process."""
+
+    def __init__(self, symbols: Symbols, label: str) -> None:
+        self._symbols, self._label = symbols, label
+        self._process = Process()
+        self._places: dict[int, str] = {}
+        self._findings: dict[int, list[str]] = {}  # by thread: they are told after the call that raises them
+        self._unfinished: dict[Call, None] = {}
+
+    def hear(self, message: bytes) -> None:
+        for event in json.loads(f"[{message.decode(errors='replace').lstrip(',')}]"):
+            self._process.add(event)
+            if event["event"] == "site":
+                self._places[event["site"]] = self._place(event["stack"])
+            elif event["event"] == "call":
+                self._unfinished[self._process.calls[-1]] = None
+            elif event["event"] == "return" and (call := self._process.call_of(event)):
+                self._tell(call)
+            elif event["event"] == "finding" and (entry := event.get("entry")):
+                line = f"{entry['severity']}[{entry['rule']}]: {entry['message']}"
+                if any(call.thread == event["thread"] for call in self._unfinished):
+                    self._findings.setdefault(event["thread"], []).append(line)
+                else:
+                    self._print(self._places.get(event["site"], ""), line)
+
+    def finish(self) -> None:
+        for call in list(self._unfinished):
+            self._tell(call)
+
+    def _place(self, stack: list[Frame]) -> str:
+        frame = next(iter(source.own_frames(self._symbols.resolve(stack))), {})
+        file = frame.get("file")
+        return f"{Path(file).name}:{frame.get('line')}" if file else ""
+
+    def _tell(self, call: Call) -> None:
+        del self._unfinished[call]
+        place = self._places.get(call.site, "")
+        thread = f"[thread {call.thread}] " if call.thread > 1 else ""
+        self._print(place, f"{thread}{call.name} {words.sentence(self._process, call)}")
+        for line in self._findings.pop(call.thread, []):
+            self._print(place, line)
+
+    def _print(self, place: str, line: str) -> None:
+        print(text.printable(f"{place:<20} {self._label}{line}"), file=sys.stderr, flush=True)
