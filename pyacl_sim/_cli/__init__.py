@@ -20,6 +20,7 @@ COMMANDS = {
     "sweep": "make each call of a program fail in turn, and list the failures that it mishandles",
     "ops": "list the operators, with their signatures and dtypes",
     "explain": "explain a status, a function or a rule",
+    "port": "translate a C++ sample to Python, and prove that the port does the same",
 }
 
 

@@ -42,9 +42,12 @@ for _name, _number in {"FLOAT16": 32, "BFLOAT16": 39, "ATTRIBUTED": 163}.items()
 
 def parse(path: Path, text: str, include_dirs: Sequence[Path], defines: Sequence[str]) -> cindex.TranslationUnit:
     arguments = ["-xc++", "-std=gnu++17", "-nostdinc", "-ferror-limit=0", "-fno-spell-checking"]
-    arguments += [*_LENIENT, "-include", f"{STD_DIR}/std.hpp", "-isystem", STD_DIR]
-    arguments += [f"-I{directory}" for directory in include_dirs] + [f"-D{macro}" for macro in defines]
+    arguments += [*_LENIENT, "-include", f"{STD_DIR}/std.hpp", "-include", f"{STD_DIR}/defines", "-isystem", STD_DIR]
+    arguments += [f"-I{directory}" for directory in include_dirs]
     headers = _HEADERS | {"std.hpp": Path(__file__).with_name("std.hpp").read_text("utf-8")}
+    # With -D itself, a macro such as T would reach into std.hpp.
+    assigned = (macro if "=" in macro else f"{macro}=1" for macro in defines)
+    headers["defines"] = "".join(f"#define {macro.replace('=', ' ', 1)}\n" for macro in assigned)
     files = [(str(path), text), *((f"{STD_DIR}/{name}", code) for name, code in headers.items())]
     options = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD | _KEEP_GOING
     return cindex.Index.create().parse(str(path), arguments, files, options)
