@@ -1,11 +1,30 @@
 from tools.opgen import *
+from tools.opgen.shorthands import CONST_TENSOR, function, unary
+
+INEXACT = FLOATS | COMPLEX
+
+
+def of_self(name: str, doc: str, dtypes: Dtypes = STANDARD, ref_type: str = "aclTensor *") -> Operator:
+    twin = InPlace(ctypes={"selfRef": ref_type})
+    return unary(name, doc, function(name.lower()), dtypes, to=dtypes & INEXACT, inplace=twin)
+
+
+def of_input(name: str, doc: str, dtypes: Dtypes = STANDARD) -> Operator:
+    formula, twin = function(name.lower(), "input"), InPlace(ref="inputRef")
+    return unary(name, doc, formula, dtypes, to=dtypes & INEXACT, names=("input", "out"), inplace=twin)
+
 
 DECLARATIONS = [
-    Operator(
-        "Sin",
-        doc="The sine of each element. Integers and BOOL are computed in FLOAT.",
-        params=[Input("self", dtypes=STANDARD), Output("out", dtypes=FLOATS | COMPLEX)],
-        elementwise=Elementwise("sin(self)", vector="vec_sin(self)", integers_as_float=True),
-        inplace=InPlace(),
-    ),
+    of_self("Sin", "The sine of each element."),
+    of_input("Cos", "The cosine of each element."),
+    of_self("Tan", "The tangent of each element.", ref_type=CONST_TENSOR),
+    of_self("Asin", "The arcsine of each element.", REAL_AND_BOOL),
+    of_input("Acos", "The arccosine of each element.", REAL_AND_BOOL),
+    of_input("Atan", "The arctangent of each element.", REAL_AND_BOOL),
+    of_self("Sinh", "The hyperbolic sine of each element."),
+    of_self("Cosh", "The hyperbolic cosine of each element."),
+    of_self("Tanh", "The hyperbolic tangent of each element.", REAL_AND_BOOL - DOUBLE),
+    of_input("Asinh", "The inverse hyperbolic sine of each element."),
+    of_self("Acosh", "The inverse hyperbolic cosine of each element."),
+    of_input("Atanh", "The inverse hyperbolic tangent of each element."),
 ]
