@@ -1,13 +1,15 @@
 """Declarations that many operators share."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from tools.opgen.dtypes import Dtypes
 from tools.opgen.formulas import Elementwise
 from tools.opgen.operators import InPlace, Operator, Require
-from tools.opgen.parameters import Input, Output, Parameter
+from tools.opgen.parameters import Input, Output, Parameter, Scalar
 
 CONST_TENSOR = "const aclTensor *"
+CONST_REF = InPlace(ctypes={"selfRef": CONST_TENSOR})
 
 
 def unary(
@@ -40,6 +42,44 @@ def unary(
         header=header,
         params=[Input(names[0], dtypes=dtypes), *options, output],
         elementwise=elementwise,
+        requires=requires,
+        inplace=inplace,
+    )
+
+
+def binary(
+    name: str,
+    doc: str,
+    elementwise: Elementwise | Mapping[str, Elementwise],
+    dtypes: Dtypes,
+    *,
+    to: Dtypes | None = None,
+    scalar: str = "",
+    options: Sequence[Parameter] = (),
+    names: tuple[str, str] = ("self", "other"),
+    shape_of: str = "",
+    const_out: bool = False,
+    header: str = "",
+    requires: Sequence[Require] = (),
+    inplace: InPlace | None = None,
+) -> Operator:
+    """Two operands that are promoted together, their `options`, and `out`. The one named by `scalar` is a scalar."""
+
+    def promoting(rule: Elementwise) -> Elementwise:
+        return replace(rule, promote=names) if rule.promote is None else rule
+
+    operands = [(Scalar if each == scalar else Input)(each, dtypes=dtypes) for each in names]
+    output = Output("out", dtypes=to or dtypes, shape_of=shape_of, ctype=CONST_TENSOR if const_out else Output.ctype)
+    return Operator(
+        name,
+        doc=doc,
+        header=header,
+        params=[*operands, *options, output],
+        elementwise=(
+            promoting(elementwise)
+            if isinstance(elementwise, Elementwise)
+            else {variant: promoting(rule) for variant, rule in elementwise.items()}
+        ),
         requires=requires,
         inplace=inplace,
     )

@@ -1,9 +1,8 @@
 from tools.opgen import *
-from tools.opgen.shorthands import CONST_TENSOR, function, unary
+from tools.opgen.shorthands import CONST_REF, function, unary
 
 INEXACT = FLOATS | COMPLEX
 NEGATABLE = INEXACT | INDEX | INT8
-CONST_REF = InPlace(ctypes={"selfRef": CONST_TENSOR})
 REAL_OUT = Require(
     "args->out->dtype == dtype_real(args->self->dtype)",
     "out is %s, but the result is %s",

@@ -1,8 +1,7 @@
 from tools.opgen import *
-from tools.opgen.shorthands import CONST_TENSOR, function, unary
+from tools.opgen.shorthands import CONST_REF, function, unary
 
 INEXACT = FLOATS | COMPLEX
-CONST_REF = InPlace(ctypes={"selfRef": CONST_TENSOR})
 SPECIAL = "ops/unary/special_functions.h"
 
 DECLARATIONS = [
