@@ -221,17 +221,20 @@ class Device:
         self, operator: Any, arguments: tuple[Any, ...], named: dict[str, Any], uploads: contextlib.ExitStack
     ) -> tuple[Any, ...]:
         name = getattr(operator, "__name__", repr(operator))
-        if name not in PARAMETERS:
+        parameters = getattr(operator, "_parameters", None) or PARAMETERS.get(name)  # A user's own carries them.
+        if parameters is None:
             raise TypeError(f"operator must be the second phase of an operator, such as aclnnCummax, not {name}")
+        phase_1 = getattr(operator, "_phase_1", None) or getattr(acl, f"{name}GetWorkspaceSize")
+        given = _in_order(name, [each for each, _, _ in parameters], arguments, named)
         self._make_current()
         size, executor = ctypes.c_uint64(), acl.aclOpExecutor()
         values, outputs = [], []
         with contextlib.ExitStack() as descriptors:
-            for (_, kind, written), value in zip(PARAMETERS[name], _in_order(name, arguments, named), strict=True):
+            for (_, kind, written), value in zip(parameters, given, strict=True):
                 value = self._on_device(value, kind, uploads)
                 outputs += [value] * written
                 values.append(_descriptor(value, kind, descriptors))
-            _call(getattr(acl, f"{name}GetWorkspaceSize"), *values, ctypes.byref(size), ctypes.byref(executor))
+            _call(phase_1, *values, ctypes.byref(size), ctypes.byref(executor))
             with contextlib.ExitStack() as unlaunched:
                 unlaunched.callback(acl.aclDestroyAclOpExecutor, executor)
                 workspace = self._allocate(size.value)
@@ -296,9 +299,8 @@ def _storage_of(view: NDArray[Any]) -> tuple[NDArray[Any], list[int] | None, int
     return view.ravel(), None, 0
 
 
-def _in_order(operator: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
+def _in_order(operator: str, names: list[str], arguments: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
     """Named arguments take their places, and the others fill the rest in order."""
-    names = [name for name, _, _ in PARAMETERS[operator]]
     if named.keys() - names or len(arguments) + len(named) != len(names):
         given = ", ".join([f"{len(arguments)} by position", *named])
         raise TypeError(f"{operator} takes {', '.join(names)}; it was given {given}")

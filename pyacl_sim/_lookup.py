@@ -1,6 +1,7 @@
 """Finds the package's public names when they are first asked for, and explains those that it lacks."""
 
 import importlib
+import os
 import sys
 
 from pyacl_sim import _toolkit
@@ -18,6 +19,8 @@ def find(name: str, namespace: dict[str, object]) -> object:
         from pyacl_sim._built import api
 
         namespace.update({each: getattr(api, each) for each in api.__all__}, __all__=api.__all__)
+        if files := os.environ.get("PYACL_SIM_OPERATORS"):
+            _add_operators(files, namespace, api.__all__)
     if name in namespace:
         return namespace[name]
     if not name.lower().startswith("acl"):
@@ -25,6 +28,16 @@ def find(name: str, namespace: dict[str, object]) -> object:
     # `from pyacl_sim import name` would replace an AttributeError's text with its own.
     importing = sys._getframe(2).f_code.co_name == "_handle_fromlist"
     raise (ImportError if importing else AttributeError)(explain_missing(name))
+
+
+def _add_operators(files: str, namespace: dict[str, object], public: list[str]) -> None:
+    import shlex
+
+    from pyacl_sim.custom import load
+
+    flags = shlex.split(os.environ.get("PYACL_SIM_OPERATOR_FLAGS", ""))
+    functions = vars(load(*filter(None, files.split(os.pathsep)), flags=flags))
+    namespace.update(functions, __all__=sorted({*public, *functions}))
 
 
 def explain_missing(name: str) -> str:

@@ -1,5 +1,6 @@
 #include "check/call.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "acl/acl.h"
@@ -14,6 +15,12 @@
 static _Thread_local const Site *next_site;
 static _Thread_local aclError last_error;
 static _Thread_local Call *current;
+static _Thread_local bool inside_kernel;
+
+void call_set_inside_kernel(bool inside)
+{
+    inside_kernel = inside;
+}
 
 Call *call_current(void)
 {
@@ -46,6 +53,8 @@ void call_begin(Call *call, const char *name, void *return_address, void *frame)
     const char *problem = process_start();
     if (problem != NULL) {
         refuse_everything(call, problem);
+    } else if (inside_kernel && strstr(name, "Float16") == NULL && strcmp(name, "aclDataTypeSize") != 0) {
+        call_refuse(call, ACL_ERROR_INVALID_PARAM, "it is called by a kernel, and a device cannot call the host's API");
     } else {
         inject_consider(call);
     }

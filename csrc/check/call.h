@@ -32,6 +32,9 @@ void call_set_next_site(const Site *site);
 // The thread's latest failure, as aclrtGetLastError defines it.
 aclError call_last_error(bool clear);
 
+// While a thread runs a user's kernel, it may not use the host's API: a sync there would wait for itself.
+void call_set_inside_kernel(bool inside);
+
 // The call that this thread is in, or NULL.
 Call *call_current(void);
 

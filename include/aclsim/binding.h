@@ -57,6 +57,27 @@ uint64_t aclsimGetLiveCount(void);
 /** The name of a chip that can be simulated, or null past the last. */
 const char *aclsimGetSocNameAt(size_t index);
 
+// Users' own operators. Libraries that `pyacl-sim build` has made call these four, so their signatures must stay.
+
+typedef union aclsimValue {
+    const void *pointer;
+    int64_t integer;
+    double real;
+} aclsimValue;
+
+/** Defines an operator for as long as the process lasts, from the text that pyacl_sim.custom makes of a declaration
+ * and two C functions. Null if memory is short. */
+const void *aclsimDefineOperator(const char *declaration, const void *tile, const void *run);
+
+/** The same for a kernel in Python, which is reached through a function or else by starting a command. */
+const void *aclsimDefinePythonOperator(const char *declaration, int64_t key, const void *function, const void *command);
+
+/** Phase 1 of such an operator, with an aclsimValue for each of its arguments, called from this place. */
+aclError aclsimPrepareOperator(const void *op, const void *values, void *returnAddress, void *frame);
+
+/** Its phase 2. */
+aclError aclsimLaunchOperator(const void *op, const void *values, void *returnAddress, void *frame);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -12,6 +12,7 @@ enum { MAX_FRAMES = 16, MAX_SITES = 1 << 16, EXIT_WAIT_MS = 2000 };
 
 static PyObject *count_other_threads;
 static PyObject *dispatch;
+static PyObject *dispatch_kernel;
 
 // ---- Call sites
 
@@ -155,17 +156,27 @@ static void leave_python(PyGILState_STATE gil)
     visitors--;
 }
 
-static void run_callback(void *token)
+static void call_python(PyObject *function, void *token)
 {
     PyGILState_STATE gil;
     if (enter_python(&gil)) {
-        PyObject *result = PyObject_CallFunction(dispatch, "K", (unsigned long long)(uintptr_t)token);
+        PyObject *result = PyObject_CallFunction(function, "K", (unsigned long long)(uintptr_t)token);
         if (result == NULL) {
-            PyErr_WriteUnraisable(dispatch);
+            PyErr_WriteUnraisable(function);
         }
         Py_XDECREF(result);
         leave_python(gil);
     }
+}
+
+static void run_callback(void *token)
+{
+    call_python(dispatch, token);
+}
+
+static void run_kernel(void *exchange)
+{
+    call_python(dispatch_kernel, exchange);
 }
 
 // Called from the library's fault handler, when NumPy or ctypes touches memory that it should not.
@@ -246,6 +257,13 @@ static PyObject *set_dispatcher(PyObject *module, PyObject *function)
     Py_RETURN_NONE;
 }
 
+// Gives the address of the C function that calls it.
+static PyObject *set_kernel_dispatcher(PyObject *module, PyObject *function)
+{
+    dispatch_kernel = Py_NewRef(function);
+    return PyLong_FromVoidPtr((void *)run_kernel);
+}
+
 // Callbacks that have begun get a moment to end. Those still queued are dropped, as when a process ends on a card.
 static PyObject *disconnect_python(PyObject *module, PyObject *unused)
 {
@@ -277,6 +295,7 @@ static PyMethodDef methods[] = {
     {"connect", connect_python, METH_VARARGS, NULL},
     {"disconnect", disconnect_python, METH_NOARGS, NULL},
     {"set_dispatcher", set_dispatcher, METH_O, NULL},
+    {"set_kernel_dispatcher", set_kernel_dispatcher, METH_O, NULL},
     {"raise_interrupt", raise_interrupt, METH_NOARGS, NULL},
     {"delete_array", delete_array, METH_O, NULL},
     {NULL, NULL, 0, NULL},

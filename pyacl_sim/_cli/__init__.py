@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "run a Python, C or C++ program on the simulator and report what the checker finds",
     "compare": "tell whether two programs, or two traces, make the same calls with the same data",
     "env": "print the shell variables with which ordinary builds find the simulator",
+    "build": "make headers and a library of operators of your own",
     "sweep": "make each call of a program fail in turn, and list the failures that it mishandles",
     "ops": "list the operators, with their signatures and dtypes",
     "explain": "explain a status, a function or a rule",

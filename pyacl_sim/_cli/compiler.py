@@ -37,16 +37,23 @@ C = Language("C", "CC", "CFLAGS", ("gcc", "clang", "cc"), "gnu17")
 CPP = Language("C++", "CXX", "CXXFLAGS", ("g++", "clang++", "c++"), "gnu++17")
 
 
-def build(source: Path, language: Language, includes: Sequence[str], defines: Sequence[str], scratch: Path) -> Path:
+def build(
+    source: Path,
+    language: Language,
+    includes: Sequence[str],
+    defines: Sequence[str],
+    scratch: Path,
+    libraries: Sequence[str] = (),
+) -> Path:
     for folder in includes:
         if not Path(folder).is_dir():
             raise CommandError(f"-I {folder}: no such folder")
     home = _toolkit.home()
     search = [Path(folder).absolute() for folder in includes]
     search += [home / "include", home / "include" / "aclnn", home / "include" / "aclnnop"]
-    flags, link_flags = _words_of(language.flags_variable), _words_of("LDFLAGS")
+    flags, link_flags = words_of(language.flags_variable), [*libraries, *words_of("LDFLAGS")]
     command = [
-        *_find_compiler(language),
+        *find_compiler(language),
         f"-std={language.standard}",
         *DEBUG_FLAGS,
         "-pthread",
@@ -78,16 +85,16 @@ def build(source: Path, language: Language, includes: Sequence[str], defines: Se
     return program
 
 
-def _words_of(variable: str) -> list[str]:
+def words_of(variable: str) -> list[str]:
     try:
         return shlex.split(os.environ.get(variable, ""))
     except ValueError as error:
         raise CommandError(f"{variable} cannot be split into words: {error}") from None
 
 
-def _find_compiler(language: Language) -> list[str]:
+def find_compiler(language: Language) -> list[str]:
     variable = language.compiler_variable
-    if chosen := _words_of(variable):
+    if chosen := words_of(variable):
         if path := shutil.which(chosen[0]):
             return [path, *chosen[1:]]
         raise CommandError(f"{variable} names the compiler {chosen[0]}, which was not found; correct it or unset it")
@@ -100,29 +107,34 @@ def _find_compiler(language: Language) -> list[str]:
     )
 
 
-def _compile(source: Path, command: list[str], program: Path) -> list[str]:
-    """Returns the files that the compiler read, apart from the system's headers."""
-    rule = program.with_name(program.name + ".d")
+def invoke(command: list[str]) -> tuple[int, list[str]]:
+    """A compiler's exit status and diagnostics."""
     result = subprocess.run(
-        [*command, "-o", str(program), "-MMD", "-MT", "program", "-MF", str(rule)],
+        command,
         env={**os.environ, "LC_ALL": "C"},  # The diagnostics are searched for English phrases.
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         check=False,
     )
-    lines = [printable(line) for line in result.stdout.decode(errors="replace").splitlines()]
-    if result.returncode != 0:
+    return result.returncode, [printable(line) for line in result.stdout.decode(errors="replace").splitlines()]
+
+
+def _compile(source: Path, command: list[str], program: Path) -> list[str]:
+    """Returns the files that the compiler read, apart from the system's headers."""
+    rule = program.with_name(program.name + ".d")
+    status, lines = invoke([*command, "-o", str(program), "-MMD", "-MT", "program", "-MF", str(rule)])
+    if status != 0:
         from pyacl_sim._cli import missing
 
-        raise CommandError(missing.in_diagnostics(source, lines) or _first_errors(source, lines))
+        raise CommandError(missing.in_diagnostics(source, lines) or first_errors(source, lines))
     sys.stderr.writelines(line + "\n" for line in lines)
 
     prerequisites = re.findall(r"(?:\\[ #]|\S)+", os.fsdecode(rule.read_bytes()).replace("\\\n", " "))[1:]
     return [re.sub(r"\\([ #])|\$(\$)", r"\1\2", path) for path in prerequisites]
 
 
-def _first_errors(source: Path, lines: list[str]) -> str:
+def first_errors(source: Path | str, lines: list[str]) -> str:
     errors = [index for index, line in enumerate(lines) if re.search(r"\berror:|undefined (reference|symbol)", line)]
     # The line before an error says in which function or header it lies.
     start = errors[0] if errors else 0
@@ -134,6 +146,6 @@ def _first_errors(source: Path, lines: list[str]) -> str:
         shown.append(f"({len(lines) - end} more lines; mend the first error, and run again)")
     if any(re.search("No such file or directory|file not found", line) for line in shown):
         shown.append("If the header is your own, give its folder with -I DIR.")
-    if any(re.search("undefined (reference|symbol)", line) for line in shown):
+    if isinstance(source, Path) and any(re.search("undefined (reference|symbol)", line) for line in shown):
         shown.append("Build a program of several files yourself, after `pyacl-sim env`, and run the executable.")
     return "\n".join(shown)

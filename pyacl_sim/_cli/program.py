@@ -14,6 +14,13 @@ CPP_SUFFIXES = {".cpp", ".cc", ".cxx", ".c++"}
 
 
 def add_build_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--operators", metavar="FILE.py", action="append", default=[], help="add the operators that the file declares"
+    )
+    add_compiler_options(parser)
+
+
+def add_compiler_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("compiling", "CC, CXX, CFLAGS, CXXFLAGS and LDFLAGS are honoured too.")
     group.add_argument("-I", dest="includes", metavar="DIR", action="append", default=[], help="search DIR for headers")
     group.add_argument("-D", dest="defines", metavar="NAME[=VALUE]", action="append", default=[], help="define a macro")
@@ -42,12 +49,16 @@ def command_for(words: Sequence[str], options: argparse.Namespace, scratch: Path
     if suffix in {".py", *C_SUFFIXES, *CPP_SUFFIXES}:
         if not path.is_file():
             raise CommandError(f"{name}: no such file")
+        includes, libraries = _build_operators(options, scratch)
         if suffix == ".py":
             return [sys.executable, str(path.absolute()) if name.startswith("-") else name, *arguments]
         from pyacl_sim._cli import compiler
 
         language = compiler.C if path.suffix in C_SUFFIXES else compiler.CPP
-        return [str(compiler.build(path, language, options.includes, options.defines, scratch)), *arguments]
+        return [
+            str(compiler.build(path, language, includes + options.includes, options.defines, scratch, libraries)),
+            *arguments,
+        ]
 
     if path.is_file() and os.access(path, os.X_OK):
         return [str(path.absolute()), *arguments]
@@ -58,3 +69,12 @@ def command_for(words: Sequence[str], options: argparse.Namespace, scratch: Path
     if path.exists():
         raise CommandError(f"{name} is not a .py, .c or .cpp file, and is not executable; if it should be, chmod +x it")
     raise CommandError(f"{name}: no such file, and no such command on the PATH")
+
+
+def _build_operators(options: argparse.Namespace, scratch: Path) -> tuple[list[str], list[str]]:
+    """A Python program builds them again itself; this way it does not start unless they build."""
+    if not getattr(options, "operators", None):
+        return [], []
+    from pyacl_sim._cli import build
+
+    return build.for_program(options, scratch)

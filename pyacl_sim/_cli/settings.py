@@ -67,6 +67,10 @@ def environment(options: argparse.Namespace) -> dict[str, str]:
         raise CommandError(re.sub(rf"{PREFIX}\w+", lambda name: flags.get(name[0], name[0]), problem))
 
     variables = {**os.environ, **toolkit_variables(), **chosen}
+    if getattr(options, "operators", None):
+        from pyacl_sim._cli import build
+
+        variables |= build.announce(options)
     if failing := variables.get(PREFIX + "FAIL_CALL"):
         _check_function(failing.partition(":")[0])
     if suppressions := variables.get(PREFIX + "SUPPRESSIONS"):

@@ -76,7 +76,14 @@ def execute(options: argparse.Namespace) -> int:
         print(*map(text.printable, _describe(verdict)), "", sep="\n")
     print(_totals(verdicts, skipped))
     if mishandled:
-        again = ["pyacl-sim", "run", "--fail-call", mishandled[0].call.selector, words[0]]
+        again = [
+            "pyacl-sim",
+            "run",
+            *(f"--operators={file}" for file in options.operators),
+            "--fail-call",
+            mishandled[0].call.selector,
+            words[0],
+        ]
         print("To see one in full:", text.printable(shlex.join([*again, "--", *words[1:]] if words[1:] else again)))
     return EXIT_FINDINGS if mishandled else 0
 

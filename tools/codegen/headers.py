@@ -48,6 +48,7 @@ class HeaderError(Exception):
 def read_api(roots: list[Path]) -> Api:
     """Everything that the headers in the subfolders of these include folders declare."""
     paths = {path.relative_to(root).as_posix(): path for root in roots for path in sorted(root.glob("*/**/*.h"))}
+    paths.pop("aclsim/operator.h", None)  # It serves users' kernels, and declares nothing that the library exports.
     api = Api()
 
     def read(header: str) -> None:

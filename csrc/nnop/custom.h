@@ -1,0 +1,68 @@
+// Operators that users define while the program runs (see pyacl_sim/custom).
+#pragma once
+
+#include "aclsim/binding.h"
+#include "aclsim/operator.h"
+#include "check/trace_value.h"
+#include "nnop/operator.h"
+
+enum { CUSTOM_MAX_PARAMETERS = 32, CUSTOM_NAME_BYTES = 64, CUSTOM_MARGIN_BYTES = 4096 };
+
+// A parameter as the user declared it.
+typedef struct CustomParameter {
+    char name[CUSTOM_NAME_BYTES];
+    const Parameter *checked; // of the two that a tensor has if it is both read and written, the output
+    unsigned use;             // USE_READ and USE_WRITE, for a tensor
+    aclDataType as_dtype;     // in which the kernel gets it, or ACL_DT_UNDEFINED
+} CustomParameter;
+
+// Lasts as long as the process, since findings and queued work point into it.
+typedef struct Custom {
+    Operator op;
+    Kernel kernel;
+    char phase_1[2 * CUSTOM_NAME_BYTES], phase_2[CUSTOM_NAME_BYTES];
+    const char *problem; // why every call is refused
+    bool ignores_strides;
+    int count;
+    CustomParameter parameters[CUSTOM_MAX_PARAMETERS];
+    Parameter checked[2 * CUSTOM_MAX_PARAMETERS];
+    TraceField traced[CUSTOM_MAX_PARAMETERS + 3];
+
+    // A kernel in C.
+    void (*tile)(const aclsimValue *values, aclsimTiling *tiling);
+    void (*run)(const aclsimValue *values, aclsimBlock *block);
+
+    // A kernel in Python: in this process, or else in a child.
+    int64_t key; // by which Python knows it
+    bool has_check;
+    void (*call_python)(void *exchange);
+    struct PythonChild *child;
+
+    struct Custom *next;
+} Custom;
+
+// Its arguments are one aclsimValue for each checked parameter.
+void custom_plan(Plan *plan, const void *arguments);
+void custom_run(const Launch *launch);
+
+// A copy of memory that a kernel writes, between two margins.
+typedef struct Fenced {
+    const char *name;
+    void *original;
+    unsigned char *copy; // NULL if there is nothing to copy, or no memory for it
+    size_t bytes;
+} Fenced;
+
+// Points `data` at the copy, if there is one.
+Fenced fence(const char *name, void **data, size_t bytes);
+// Copies back and frees. Fills `message`, unless it holds something, if a margin was written.
+void unfence(const Fenced *fenced, char message[ACLSIM_MAX_MESSAGE_SIZE]);
+void margin_fill(void *margin);
+// How many bytes into a margin the last one lies that was written, or 0.
+int margin_reach(const void *margin);
+
+// One for all operators that have this command: words that each end with a null, and then an empty one. NULL if the
+// host is out of memory.
+struct PythonChild *python_child(const char *command);
+// Runs the operator's check, or its kernel, and fills `message` if that fails. Not under the library's lock.
+void python_call(const Custom *custom, const aclsimValue *values, bool runs, char message[ACLSIM_MAX_MESSAGE_SIZE]);

@@ -1,0 +1,206 @@
+// Hands a launch to a kernel in Python. A C or C++ program has that in a child process: not every Python can be
+// embedded, and the program's signals and exit stay its own. pyacl_sim/custom/_kernels.py reads the requests.
+#include <errno.h>
+#include <pthread.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "nnop/custom.h"
+
+enum { CHILD_SOCKET = 3, MAX_COMMAND_WORDS = 8 };
+
+typedef struct PythonChild {
+    const char *command;
+    pthread_mutex_t mutex; // held for a whole exchange
+    pid_t pid;             // 0 while it is not running
+    int socket;
+    struct PythonChild *next;
+} PythonChild;
+
+PythonChild *python_child(const char *command)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static PythonChild *children;
+    pthread_mutex_lock(&mutex);
+    PythonChild *child = children;
+    while (child != NULL && child->command != command) {
+        child = child->next;
+    }
+    if (child == NULL) {
+        child = malloc(sizeof *child);
+        if (child != NULL) {
+            *child = (PythonChild){command, PTHREAD_MUTEX_INITIALIZER, .next = children};
+            children = child;
+        }
+    }
+    pthread_mutex_unlock(&mutex);
+    return child;
+}
+
+// ---- The request: one line of JSON.
+
+static void write_numbers(FILE *json, const int64_t *numbers, int64_t count)
+{
+    (void)fputc('[', json);
+    for (int64_t i = 0; i < count; i++) {
+        (void)fprintf(json, "%s%" PRId64, i > 0 ? "," : "", numbers[i]);
+    }
+    (void)fputc(']', json);
+}
+
+static void write_value(FILE *json, const CustomParameter *parameter, aclsimValue value)
+{
+    ParameterKind kind = parameter->checked->kind;
+    if (kind > PARAMETER_TEXT) {
+        (void)fprintf(json, "%" PRId64, value.integer); // A real goes as its bits.
+    } else if (value.pointer == NULL) {
+        (void)fputs("null", json);
+    } else if (kind == PARAMETER_TEXT) {
+        (void)fputc('"', json);
+        for (const unsigned char *byte = value.pointer; *byte != '\0'; byte++) {
+            (void)fprintf(json, "%02x", *byte);
+        }
+        (void)fputc('"', json);
+    } else if (kind == PARAMETER_INTS) {
+        const aclsimInts *ints = value.pointer;
+        write_numbers(json, ints->items, ints->count);
+    } else {
+        const aclsimTensor *tensor = value.pointer;
+        (void)fprintf(json, "{\"use\":%u,\"dtype\":%d,\"address\":%" PRIuPTR ",\"shape\":", parameter->use,
+                      (int)tensor->dtype, (uintptr_t)tensor->data);
+        write_numbers(json, tensor->shape, tensor->rank);
+        (void)fputc('}', json);
+    }
+}
+
+// NULL if the host is out of memory.
+static char *request_for(const Custom *custom, const aclsimValue *values, bool runs)
+{
+    char *request = NULL;
+    size_t bytes = 0;
+    FILE *json = open_memstream(&request, &bytes);
+    if (json == NULL) {
+        return NULL;
+    }
+    (void)fprintf(json, "[%" PRId64 ",%d", custom->key, runs);
+    for (int i = 0; i < custom->count; i++) {
+        (void)fputc(',', json);
+        write_value(json, &custom->parameters[i], values[i]);
+    }
+    (void)fputs("]\n", json);
+    bool failed = ferror(json) != 0;
+    if (fclose(json) != 0 || failed) {
+        free(request);
+        return NULL;
+    }
+    return request;
+}
+
+// ---- The child. It gets the request and the tensors that are read, and answers with a message and, if that is
+// ---- empty, the tensors that are written. It ends when the socket closes.
+
+// Gives 0 or an errno.
+static int start(PythonChild *child)
+{
+    char *words[MAX_COMMAND_WORDS + 1] = {(char *)child->command};
+    const char *word = child->command;
+    for (int i = 0; i < MAX_COMMAND_WORDS && *word != '\0'; i++, word += strlen(word) + 1) {
+        words[i] = (char *)word;
+    }
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        return errno;
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    pid_t pid = 0;
+    int error = posix_spawn_file_actions_adddup2(&actions, ends[1], CHILD_SOCKET);
+    if (error == 0) {
+        error = posix_spawn(&pid, words[0], &actions, NULL, words, environ);
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    if (error == 0) {
+        child->pid = pid;
+        child->socket = ends[0];
+    } else {
+        close(ends[0]);
+    }
+    return error;
+}
+
+static bool transfer(int socket, char *data, size_t bytes, bool sends)
+{
+    while (bytes > 0) {
+        // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the child serves one request at a time.
+        ssize_t moved = sends ? send(socket, data, bytes, MSG_NOSIGNAL) : recv(socket, data, bytes, MSG_WAITALL);
+        if (moved > 0) {
+            data += moved;
+            bytes -= (size_t)moved;
+        } else if (moved == 0 || errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool transfer_tensors(const Custom *custom, const aclsimValue *values, unsigned use)
+{
+    for (int i = 0; i < custom->count; i++) {
+        const aclsimTensor *tensor = (custom->parameters[i].use & use) != 0 ? values[i].pointer : NULL;
+        if (tensor != NULL && tensor->data != NULL &&
+            !transfer(custom->child->socket, tensor->data, (size_t)(tensor->count * tensor->elementSize),
+                      use == USE_READ)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The next request starts a new one.
+static void bury(PythonChild *child, char *message)
+{
+    close(child->socket);
+    int status = 0;
+    while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    child->pid = 0;
+    (void)snprintf(message, ACLSIM_MAX_MESSAGE_SIZE, "the Python process of the kernel %s %d",
+                   WIFSIGNALED(status) ? "was killed by signal" : "ended with status",
+                   WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
+}
+
+static void ask_child(const Custom *custom, const aclsimValue *values, char *request, char *message)
+{
+    PythonChild *child = custom->child;
+    pthread_mutex_lock(&child->mutex);
+    int error = child->pid == 0 ? start(child) : 0;
+    if (error != 0) {
+        (void)snprintf(
+            message, ACLSIM_MAX_MESSAGE_SIZE,
+            "%s, which runs the kernel, cannot be started (%s); if it has moved, run `pyacl-sim build` again",
+            child->command, strerror(error));
+    } else if (!transfer(child->socket, request, strlen(request), true) ||
+               !transfer_tensors(custom, values, USE_READ) ||
+               !transfer(child->socket, message, ACLSIM_MAX_MESSAGE_SIZE - 1, false) ||
+               (message[0] == '\0' && !transfer_tensors(custom, values, USE_WRITE))) {
+        bury(child, message);
+    }
+    pthread_mutex_unlock(&child->mutex);
+}
+
+void python_call(const Custom *custom, const aclsimValue *values, bool runs, char message[ACLSIM_MAX_MESSAGE_SIZE])
+{
+    char *request = request_for(custom, values, runs);
+    if (request == NULL) {
+        (void)snprintf(message, ACLSIM_MAX_MESSAGE_SIZE, "the host has no memory left to call Python");
+    } else if (custom->call_python != NULL) {
+        custom->call_python((void *)(char *[]){request, message});
+    } else {
+        ask_child(custom, values, request, message);
+    }
+    free(request);
+}

@@ -1,0 +1,84 @@
+"""Builds declared operators into headers and a library."""
+
+import re
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from pyacl_sim import _toolkit
+from pyacl_sim._cli import compiler
+from pyacl_sim._cli.errors import CommandError
+from pyacl_sim.custom import _sources
+from pyacl_sim.custom._declarations import OperatorError, require
+from pyacl_sim.custom._files import Declared
+
+NAME = "cust_opapi"  # as in the vendor's packages of custom operators
+MISTAKES = ("implicit-function-declaration", "incompatible-pointer-types", "int-conversion")
+
+
+def build(declarations: Sequence[Declared], folder: Path, flags: Sequence[str] = ()) -> Path:
+    """Writes folder/include and folder/lib, and gives the library. If it fails, what was there stays as it was."""
+    headers = {_sources.header_name(operator): operator for operator, _ in declarations}
+    for operator, _ in declarations:
+        other = headers[_sources.header_name(operator)]
+        require(other is operator, operator.name, f"its header would have the name of {other.name}'s")
+    texts = {f"include/{name}": _sources.public_header(operator) for name, operator in headers.items()}
+    for operator in headers.values():
+        if not callable(operator.kernel):
+            texts[f"kernel/{_sources.snake_case(operator)}.gen.h"] = _sources.kernel_header(operator)
+    texts["kernel/entry_points.c"] = _sources.entry_points(declarations)
+
+    library = f"lib/lib{NAME}.so"
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.absolute(), prefix=".building-") as name:
+        staging = Path(name)
+        for path, text in texts.items():
+            _with_folder(staging / path).write_text(text, encoding="utf-8")
+        try:
+            _compile(declarations, staging, _with_folder(staging / library), flags)
+        except CommandError as error:
+            raise OperatorError(str(error)) from None
+        for path in [*texts, library]:
+            (staging / path).replace(_with_folder(folder / path))
+    return folder / library
+
+
+def _with_folder(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def _compile(declarations: Sequence[Declared], staging: Path, library: Path, flags: Sequence[str]) -> None:
+    home = _toolkit.home()
+    kernels = list(dict.fromkeys(str(each.kernel) for each, _ in declarations if not callable(each.kernel)))
+    command = [
+        *compiler.find_compiler(compiler.C),
+        *("-std=gnu17", "-g", "-O2", "-ffp-contract=off", "-shared", "-fPIC", "-fvisibility=hidden"),
+        *(f"-Werror={mistake}" for mistake in MISTAKES),
+        *(f"-I{each}" for each in (staging / "kernel", staging / "include", home / "include")),
+        *flags,
+        *compiler.words_of("CFLAGS"),
+        *kernels,
+        str(staging / "kernel/entry_points.c"),
+        # The library keeps pointers into this one, and two versions of an operator must not mix their symbols.
+        "-Wl,-z,nodelete,-Bsymbolic",
+        *(f"-L{home / 'lib64'}", "-Xlinker", "-rpath", "-Xlinker", str(home / "lib64")),
+        *compiler.words_of("LDFLAGS"),
+        *("-lascendcl", "-lm", "-o", str(library)),
+    ]
+    if not any(word.startswith("-fsanitize") for word in command):  # whose functions the program brings
+        command.append("-Wl,-z,defs")
+    status, lines = compiler.invoke(command)
+    if status != 0:
+        raise OperatorError(_missing_function(declarations, lines) or compiler.first_errors(", ".join(kernels), lines))
+    sys.stderr.writelines(line + "\n" for line in lines)
+
+
+def _missing_function(declarations: Sequence[Declared], lines: list[str]) -> str | None:
+    for operator, _ in declarations:
+        for role, context in (("tiling", "aclsimTiling *tiling"), ("kernel", "aclsimBlock *block")):
+            name = f"{_sources.snake_case(operator)}_{role}"
+            if any(re.search(rf"undefined.*\b{name}\b", line) for line in lines):
+                return f"{operator.kernel} must define void {name}(const {operator.name}Args *args, {context})"
+    return None
