@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from numpy.typing import DTypeLike, NDArray
 
+from pyacl_sim import ACL_FORMAT_ND, aclFormat
+
 
 @dataclass(frozen=True)
 class Output:
@@ -31,6 +33,8 @@ class Workload:
     """For work that arithmetic limits. Other work is held against a copy of its tensors' bytes."""
     tolerance: float = 0
     """Of the check, as a fraction of each value plus the mean magnitude."""
+    format: aclFormat = ACL_FORMAT_ND
+    """Of every tensor."""
 
 
 @dataclass(frozen=True)

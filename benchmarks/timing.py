@@ -42,7 +42,7 @@ class Result:
 def measure(case: Case, limits: Limits, rounds: int) -> Result:
     workload = case.prepare()
     with Device() as device, contextlib.ExitStack() as descriptors:
-        values = [_on_device(device, argument) for argument in workload.arguments]
+        values = [_on_device(device, argument, workload.format) for argument in workload.arguments]
         ours = _both_phases_and_sync(device, workload.operator, values, descriptors)
         ours()
         outputs = [value for value, given in zip(values, workload.arguments, strict=True) if isinstance(given, Output)]
@@ -73,12 +73,12 @@ def _turn(call: Callable[[], object]) -> float:
     return best
 
 
-def _on_device(device: Device, argument: Any) -> Any:
+def _on_device(device: Device, argument: Any, layout: pyacl_sim.aclFormat) -> Any:
     if isinstance(argument, Output):
-        return device.empty(argument.shape, argument.dtype)
+        return device.empty(argument.shape, argument.dtype, layout)
     if isinstance(argument, list):
-        return [_on_device(device, member) for member in argument]
-    return device.upload(argument) if isinstance(argument, np.ndarray) else argument
+        return [_on_device(device, member, layout) for member in argument]
+    return device.upload(argument, layout) if isinstance(argument, np.ndarray) else argument
 
 
 def _bytes_of(value: Any) -> int:

@@ -14,7 +14,7 @@ _BATCHES = ("aclrtMemcpyBatchAsync", "aclrtMemcpyBatchAsyncV2")
 _STREAM_CALLBACKS = ("aclrtLaunchCallback", "aclrtLaunchHostFunc")
 
 # What a signature cannot tell: how long Python objects must live, and what they mean. In these snippets `name` is the
-# caller's argument, `name_` is what C gets, and `result` is what C returned.
+# caller's argument, `name_` is what C gets, and `_returned` is what C returned.
 CONVERSIONS = {
     ("aclCreateScalar", "value"): "_memory.scalar(value, dataType_, {where})",
     ("aclAppLog", "fmt"): "_arguments.formatted(fmt, args, {where})",
@@ -39,19 +39,19 @@ BEFORE = dict.fromkeys(_UPLOADS, "_calls.note_source(src)")
 AFTER = {
     **dict.fromkeys(_QUEUED_COPIES, "_lifetimes.keep_until_copied(dst_, src_)"),
     **dict.fromkeys(_BATCHES, "_lifetimes.keep_until_copied(dsts_, srcs_)"),
-    "aclrtHostRegister": "_lifetimes.keep_for(result == 0 and ptr_, ptr_)",
-    "aclrtHostRegisterV2": "_lifetimes.keep_for(result == 0 and ptr_, ptr_)",
-    "aclrtHostUnregister": "_lifetimes.release(result == 0 and ptr_)",
-    "aclCreateDataBuffer": "_lifetimes.keep_for(result, data_)",
-    "aclUpdateDataBuffer": "_lifetimes.keep_for(result == 0 and dataBuffer_, data_)",
-    "aclDestroyDataBuffer": "_lifetimes.release(result == 0 and dataBuffer_)",
-    "aclGetViewShape": "_pointers.adopt_array(result, viewDims, viewDimsNum_)",
-    "aclGetStorageShape": "_pointers.adopt_array(result, storageDims, storageDimsNum_)",
-    "aclGetViewStrides": "_pointers.adopt_array(result, stridesValue, stridesNum_)",
-    "aclrtLaunchCallback": "_callbacks.launched(result, userData_)",
-    "aclrtLaunchHostFunc": "_callbacks.launched(result, args_)",
-    "aclmdlRICaptureBegin": "_callbacks.capture_began(result, stream_)",
-    "aclmdlRICaptureEnd": "_callbacks.capture_ended(result, stream_)",
+    "aclrtHostRegister": "_lifetimes.keep_for(_returned == 0 and ptr_, ptr_)",
+    "aclrtHostRegisterV2": "_lifetimes.keep_for(_returned == 0 and ptr_, ptr_)",
+    "aclrtHostUnregister": "_lifetimes.release(_returned == 0 and ptr_)",
+    "aclCreateDataBuffer": "_lifetimes.keep_for(_returned, data_)",
+    "aclUpdateDataBuffer": "_lifetimes.keep_for(_returned == 0 and dataBuffer_, data_)",
+    "aclDestroyDataBuffer": "_lifetimes.release(_returned == 0 and dataBuffer_)",
+    "aclGetViewShape": "_pointers.adopt_array(_returned, viewDims, viewDimsNum_)",
+    "aclGetStorageShape": "_pointers.adopt_array(_returned, storageDims, storageDimsNum_)",
+    "aclGetViewStrides": "_pointers.adopt_array(_returned, stridesValue, stridesNum_)",
+    "aclrtLaunchCallback": "_callbacks.launched(_returned, userData_)",
+    "aclrtLaunchHostFunc": "_callbacks.launched(_returned, args_)",
+    "aclmdlRICaptureBegin": "_callbacks.capture_began(_returned, stream_)",
+    "aclmdlRICaptureEnd": "_callbacks.capture_ended(_returned, stream_)",
     "aclsimReset": "_calls.forget_everything()",
 }
 
@@ -103,13 +103,13 @@ def _function(api: Api, function: Function, defined: Definitions) -> str:
     arguments = ["_site()"] * is_entry + [_local(each) for each in function.parameters]
     hint, result = _result(api, function.returns)
     if is_entry:
-        result = "_calls.status(result)" if function.returns_status else f"_calls.finish({result})"
+        result = "_calls.status(_returned)" if function.returns_status else f"_calls.finish({result})"
     elif function.returns_status:
-        result = f"{hint}(result)"
+        result = f"{hint}(_returned)"
     body = [
         *_conversions(api, function, user_data),
         BEFORE.get(function.name),
-        f"result: {'float' if hint == 'float' else 'int'} = _lib.py_{function.name}({', '.join(arguments)})",
+        f"_returned: {'float' if hint == 'float' else 'int'} = _lib.py_{function.name}({', '.join(arguments)})",
         AFTER.get(function.name),
         f"return {result}",
     ]
@@ -203,13 +203,13 @@ def _result(api: Api, ctype: CType) -> tuple[str, str]:
         case Kind.VOID:
             return "None", "None"
         case Kind.HANDLE | Kind.ENUM:
-            return ctype.base, f"{ctype.base}(result)"
+            return ctype.base, f"{ctype.base}(_returned)"
         case Kind.MEMORY:
-            return "_c.c_void_p", "_c.c_void_p(result)"
+            return "_c.c_void_p", "_c.c_void_p(_returned)"
         case Kind.STRING:
-            return "str | None", "_arguments.text_at(result)"
+            return "str | None", "_arguments.text_at(_returned)"
         case Kind.POINTER:
-            return "_hints.Pointer", f"_c.cast(result, {ctypes_type(api, ctype)})"
+            return "_hints.Pointer", f"_c.cast(_returned, {ctypes_type(api, ctype)})"
         case Kind.FLOAT:
-            return "float", "result"
-    return ctype.base if ctype.base in ("aclError", "aclnnStatus") else "int", "result"
+            return "float", "_returned"
+    return ctype.base if ctype.base in ("aclError", "aclnnStatus") else "int", "_returned"
