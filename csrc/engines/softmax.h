@@ -1,8 +1,21 @@
 // Softmax along one axis, of any floating dtype. The 16-bit floats are computed in float.
 #pragma once
 
+#include "base/simd.h"
 #include "nnop/plan.h"
 
 typedef enum SoftmaxKind { SOFTMAX_PLAIN, SOFTMAX_LOG } SoftmaxKind;
 
+// The step. Its result has the input's dtype.
 const Tensor *plan_softmax(Plan *plan, SoftmaxKind kind, const Tensor *input, int axis);
+
+typedef struct Softmax {
+    SoftmaxKind kind;
+    aclDataType dtype;
+    AxisSplit split;
+    const void *input;
+    void *output; // may be the input
+} Softmax;
+
+// Of any floating dtype but DOUBLE.
+SIMD_DECLARE(void, softmax_run, (const Softmax *job));

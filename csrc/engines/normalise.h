@@ -1,0 +1,23 @@
+// Layer, group and RMS normalisation: each row becomes (x - mean) * rstd * weight + bias, computed in float.
+#pragma once
+
+#include "base/simd.h"
+#include "nnop/dtype.h"
+
+typedef struct Normalise {
+    aclDataType dtype; // FLOAT, FLOAT16 or BF16
+    bool centres;      // else the mean counts as 0, and there is no bias
+    double epsilon;
+    int64_t rows, length;
+    // Rows take turns at this many sets of weights and biases, and `run` neighbouring elements share one of each.
+    int64_t groups, run;
+
+    // All but `input` and `output` may be NULL, and so may they if the length is 0. An output may be an input.
+    const void *input;
+    const void *addend; // with `sum`, if it does not centre: x is input + addend, rounded to the dtype
+    const float *weight, *bias;
+    void *output, *sum;
+    float *mean, *rstd; // of each row
+} Normalise;
+
+SIMD_DECLARE(void, normalise_run, (const Normalise *job));
