@@ -8,8 +8,9 @@ from numpy.typing import DTypeLike, NDArray
 
 from benchmarks.case import Case, Output, Workload, name_of, normal, peer_output
 from pyacl_sim import aclnnCast, aclnnPermute
+from pyacl_sim._dtypes import acl_dtype
 
-LARGE, SMALL = (4096, 4096), (256, 256)
+LARGE, SMALL = (4096, 4096), (512, 512)
 
 
 def copies(source: NDArray[Any], out: Output) -> dict[str, Callable[[], Any]]:
@@ -21,7 +22,7 @@ def copies(source: NDArray[Any], out: Output) -> dict[str, Callable[[], Any]]:
 
 def cast(shape: tuple[int, ...], dtype: DTypeLike, to: DTypeLike, strided: bool = False) -> Workload:
     x, out = normal(shape, dtype, strided), Output(shape, to)
-    return Workload(aclnnCast, [x, np.dtype(to), out], copies(x, out))
+    return Workload(aclnnCast, [x, acl_dtype(np.dtype(to)), out], copies(x, out))
 
 
 def permute(shape: tuple[int, ...], dtype: DTypeLike, order: list[int]) -> Workload:

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 from benchmarks.case import Case, Output, Workload, name_of, normal, peer_output
 from pyacl_sim import aclnnAdd, aclnnExp, aclnnGelu, aclnnLtTensor, aclnnMul, aclnnSWhere
 
-LARGE, SMALL = (4096, 4096), (256, 256)
+LARGE, SMALL = (4096, 4096), (512, 512)
 
 
 def rounding(dtype: DTypeLike) -> float:
