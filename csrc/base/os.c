@@ -31,6 +31,7 @@ bool os_start_thread(void *(*run)(void *), void *argument, const char *name)
     sigfillset(&blocked);
     sigdelset(&blocked, SIGSEGV);
     sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGFPE);
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
 
     pthread_t thread;

@@ -1,6 +1,7 @@
 #include "check/fault.h"
 
 #include <errno.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <ucontext.h>
@@ -26,7 +27,13 @@ typedef struct Passing {
     int returns;
 } Passing;
 
-static Chain chains[] = {{.signal = SIGSEGV}, {.signal = SIGBUS}};
+typedef struct Trial {
+    sigjmp_buf recovery;
+    Crash *crash;
+} Trial;
+
+static Chain bad_address = {.signal = SIGSEGV}, bad_mapping = {.signal = SIGBUS}, bad_division = {.signal = SIGFPE};
+static _Thread_local Trial *volatile trial;
 static _Atomic(const FaultOwner *) fault_owner;
 static _Atomic(const void *(*)(void)) site_query;
 static _Thread_local Passing passing;
@@ -97,6 +104,16 @@ static bool mend(const FaultOwner *owner, uint64_t address, uintptr_t instructio
     return mended;
 }
 
+static void abandon_trial(int signal, uintptr_t address, uintptr_t instruction)
+{
+    // A jump to nowhere leaves no frame to unwind from.
+    bool can_unwind = signal == SIGFPE || address != instruction;
+    lock_acquire();
+    *trial->crash = (Crash){signal, address, can_unwind ? unwind_fault(instruction) : NULL};
+    lock_release();
+    siglongjmp(trial->recovery, 1);
+}
+
 static void on_fault(int signal, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
@@ -110,9 +127,12 @@ static void on_fault(int signal, siginfo_t *info, void *context)
             return;
         }
         guard_recover();
+        if (trial != NULL && !lock_is_mine()) {
+            abandon_trial(signal, address, instruction);
+        }
     }
     errno = saved_errno;
-    pass_on(&chains[signal == SIGBUS], info, context);
+    pass_on(signal == SIGSEGV ? &bad_address : signal == SIGBUS ? &bad_mapping : &bad_division, info, context);
 }
 
 static void remember(Chain *chain, const struct sigaction *action)
@@ -127,16 +147,40 @@ static void remember(Chain *chain, const struct sigaction *action)
     chain->count = kept + 1;
 }
 
-void fault_install(void)
+static void install(Chain *chain)
 {
     const struct sigaction ours = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
-    for (size_t i = 0; i < COUNT_OF(chains); i++) {
-        struct sigaction current;
-        if (sigaction(chains[i].signal, NULL, &current) == 0 && current.sa_sigaction != on_fault) {
-            remember(&chains[i], &current);
-            sigaction(chains[i].signal, &ours, NULL);
-        }
+    struct sigaction current;
+    if (sigaction(chain->signal, NULL, &current) == 0 && current.sa_sigaction != on_fault) {
+        remember(chain, &current);
+        sigaction(chain->signal, &ours, NULL);
     }
+}
+
+void fault_install(void)
+{
+    install(&bad_address);
+    install(&bad_mapping);
+}
+
+void fault_install_for_tries(void)
+{
+    fault_install();
+    install(&bad_division);
+}
+
+bool fault_try(void (*run)(void *), void *argument, Crash *crash)
+{
+    Trial here = {.crash = crash};
+    Trial *outer = trial;
+    if (sigsetjmp(here.recovery, 0) != 0) {
+        trial = outer;
+        return false;
+    }
+    trial = &here;
+    run(argument);
+    trial = outer;
+    return true;
 }
 
 void fault_set_owner(const FaultOwner *owner)

@@ -13,5 +13,17 @@ typedef struct FaultOwner {
 // Puts the handler first, also when another has been installed over it since.
 void fault_install(void);
 void fault_set_owner(const FaultOwner *owner);
+
+typedef struct Crash {
+    int signal;
+    uintptr_t address;
+    const Site *site;
+} Crash;
+
+// As fault_install, and takes SIGFPE too.
+void fault_install_for_tries(void);
+// Runs the user's code, not under the lock. False, with `crash` filled, if that was abandoned at a fault.
+bool fault_try(void (*run)(void *), void *argument, Crash *crash);
+
 // For a binding that knows better than the native stack where its thread is. The query may give NULL.
 void fault_set_site_query(const void *(*query)(void));

@@ -41,25 +41,59 @@ typedef struct Custom {
     struct Custom *next;
 } Custom;
 
+// The kernel's operands are the parameters in order, with none for those that are no tensors, and then the workspace.
+typedef struct Tiled {
+    const Custom *custom;
+    const aclsimValue *values;
+    const void *data;
+    int64_t block_count, pass_count;
+} Tiled;
+
+static inline aclsimTensor custom_tensor(void *data, aclDataType dtype, int rank, const int64_t *shape, int64_t count)
+{
+    return (aclsimTensor){data, dtype, rank, shape, count, dtype_bytes(dtype)};
+}
+
+// Of the memory that a block has to itself.
+int64_t custom_local_bytes(void);
+
 // Its arguments are one aclsimValue for each checked parameter.
 void custom_plan(Plan *plan, const void *arguments);
 void custom_run(const Launch *launch);
 
-// A copy of memory that a kernel writes, between two margins.
-typedef struct Fenced {
+// The copy of a tensor or of the workspace that a kernel in C gets. An input's cannot be written.
+typedef struct Fence {
     const char *name;
+    unsigned use; // 0 for the workspace, which is neither copied in nor out
     void *original;
     unsigned char *copy; // NULL if there is nothing to copy, or no memory for it
-    size_t bytes;
-} Fenced;
+    size_t bytes, element_bytes;
+} Fence;
 
 // Points `data` at the copy, if there is one.
-Fenced fence(const char *name, void **data, size_t bytes);
+Fence fence_open(const char *name, unsigned use, void **data, size_t bytes, size_t element_bytes);
+// Before the kernel runs: fills an Output with `blank`, and an InOut with its values.
+void fence_prepare(const Fence *fence, uint32_t blank);
+// Moves `offset` on to the next element of an Output that is still blank, if there is one.
+bool fence_find_blank(const Fence *fence, uint32_t blank, size_t *offset);
+// If a fault at this address is this fence's doing, says what the kernel did.
+bool fence_describe(const Fence *fence, uintptr_t address, char *words, size_t size);
 // Copies back and frees. Fills `message`, unless it holds something, if a margin was written.
-void unfence(const Fenced *fenced, char message[ACLSIM_MAX_MESSAGE_SIZE]);
+void fence_close(const Fence *fence, char message[ACLSIM_MAX_MESSAGE_SIZE]);
 void margin_fill(void *margin);
 // How many bytes into a margin the last one lies that was written, or 0.
 int margin_reach(const void *margin);
+
+typedef struct UserCall {
+    void (*run)(void *argument);
+    void *argument;
+    const char *subject, *what_is_null; // for the message
+    const Fence *fences;
+    int fence_count;
+} UserCall;
+
+// While the checker is on, a crash ends only the call, and fills `message` unless that holds something.
+void call_user(const UserCall *call, char message[ACLSIM_MAX_MESSAGE_SIZE]);
 
 // One for all operators that have this command: words that each end with a null, and then an empty one. NULL if the
 // host is out of memory.

@@ -30,6 +30,11 @@ void launch_fault(const Launch *launch, const char *format, ...)
     work_fault(launch->execution->work, "%s", message);
 }
 
+void launch_set_fault_fix(const Launch *launch, const char *fix)
+{
+    work_set_fault_fix(launch->execution->work, fix);
+}
+
 void launch_warn(const Launch *launch, Rule rule, const char *message)
 {
     if (!launch->execution->tracing) {

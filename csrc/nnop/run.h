@@ -29,3 +29,6 @@ View run_view(const Run *run, int binding);
 
 // Raises `partial-overlap`, and adds a detour for each input that would be overwritten before it is read.
 void run_settle_overlaps(Call *call, Run *run, const void *workspace, uint64_t workspace_bytes);
+
+// From a kernel: advice to give with its fault in place of the rule's usual one. Must be a literal.
+void launch_set_fault_fix(const Launch *launch, const char *fix);

@@ -188,6 +188,11 @@ void work_fault(Work *work, const char *format, ...)
     }
 }
 
+void work_set_fault_fix(Work *work, const char *fix)
+{
+    work->fault_fix = fix;
+}
+
 void work_warn(Work *work, Rule rule, const char *format, ...)
 {
     char message[MAX_MESSAGE_BYTES];
@@ -307,7 +312,8 @@ aclError work_execute(Task *task, char reason[MAX_MESSAGE_BYTES])
     (void)snprintf(reason, MAX_MESSAGE_BYTES, "%s faults on %s: %s", task->origin.call, task->stream->now.actor->name,
                    work->fault);
     findings_next_occasion();
-    finding_raise_message(&(Finding){.rule = RULE_KERNEL_FAULT, .origin = task->origin}, work->type, reason);
+    finding_raise_message(&(Finding){.rule = RULE_KERNEL_FAULT, .origin = task->origin, .fix = work->fault_fix},
+                          work->type, reason);
     discard_message(&work->fault);
     return work->fault_status;
 }

@@ -62,6 +62,8 @@ void work_release(Work *work);
 
 // From `run`, on any thread. The first fault is raised as `kernel-fault` at the launch and returned by the next sync.
 PRINTF_LIKE(2) void work_fault(Work *work, const char *format, ...);
+// From `run`: advice to give with that finding in place of the rule's usual one. Must be a literal.
+void work_set_fault_fix(Work *work, const char *fix);
 // From `run`, on any thread: raises a warning at the launch, once.
 PRINTF_LIKE(3) void work_warn(Work *work, Rule rule, const char *format, ...);
 // From `trace_sparse`, on its own thread. `operand` counts the work_use calls from 0; `data` is a host address.

@@ -12,6 +12,7 @@ struct Work {
     void *arguments;
     uint64_t cost;
     aclError fault_status;
+    const char *fault_fix;
     bool doomed; // one of its operands cannot be used
     bool sparse;
 

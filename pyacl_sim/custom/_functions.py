@@ -1,8 +1,10 @@
 """Defines operators in this process, and makes their two phases as Python functions like the facade's."""
 
 import _thread
+import atexit
 import ctypes
 import inspect
+import shutil
 import struct
 import tempfile
 import threading
@@ -71,12 +73,14 @@ def _load_library(declarations: Sequence[Declared], flags: Sequence[str]) -> dic
         return {}
     from pyacl_sim.custom import _library
 
-    with tempfile.TemporaryDirectory(prefix="pyacl-sim-") as folder:
-        path = _library.build(declarations, Path(folder), flags)
-        try:
-            library = ctypes.CDLL(str(path))
-        except OSError as error:
-            raise OperatorError(f"the kernels cannot be loaded: {error}") from None
+    # The file stays, since the line of a crash is read from it.
+    folder = tempfile.mkdtemp(prefix="pyacl-sim-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    path = _library.build(declarations, Path(folder), flags)
+    try:
+        library = ctypes.CDLL(str(path))
+    except OSError as error:
+        raise OperatorError(f"the kernels cannot be loaded: {error}") from None
     return {each.name: ctypes.c_void_p.in_dll(library, f"aclsimOperator{each.name}") for each, _ in declarations}
 
 

@@ -4,6 +4,7 @@
 #include "acl/acl.h"
 #include "echo.gen.h"
 #include "misbehave.gen.h"
+#include "slip.gen.h"
 
 void echo_tiling(const EchoArgs *args, aclsimTiling *tiling)
 {
@@ -58,5 +59,41 @@ void misbehave_kernel(const MisbehaveArgs *args, aclsimBlock *block)
         out[0] = aclrtSynchronizeDevice();
     } else {
         memcpy(out, block->workspace, sizeof *out);
+    }
+}
+
+static bool slips(const SlipArgs *args, const char *how)
+{
+    return strcmp(args->how, how) == 0;
+}
+
+void slip_tiling(const SlipArgs *args, aclsimTiling *tiling)
+{
+    tiling->blockCount = slips(args, "early data") ? *(const int32_t *)args->x->data : 4; // early data
+}
+
+// Copies x, but for one mistake.
+void slip_kernel(const SlipArgs *args, aclsimBlock *block)
+{
+    volatile int32_t *x = args->x->data;
+    volatile int32_t *out = args->out->data;
+    int64_t count = args->x->count - slips(args, "one short");
+    for (int64_t i = count * block->index / block->count; i < count * (block->index + 1) / block->count; i++) {
+        out[i] = x[i];
+    }
+    if (block->index < 3) {
+        return;
+    }
+    if (slips(args, "no workspace")) {
+        memset(block->workspace, 0, (size_t)count); // no workspace
+    } else if (slips(args, "no tiling")) {
+        out[0] = *(const int32_t *)block->tiling; // no tiling
+    } else if (slips(args, "writes input")) {
+        x[1] = 7; // writes input
+    } else if (slips(args, "divides")) {
+        out[0] = x[1] / x[0]; // divides
+    }
+    while (slips(args, "runs on")) {
+        *out++ = 0; // runs on
     }
 }

@@ -1,5 +1,6 @@
 """Users' own operators, called from Python."""
 
+import platform
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,7 @@ def ours():
         Operator("Echo", params=EVERY_KIND, kernel=SOURCE),
         Operator("PythonEcho", params=EVERY_KIND, kernel=echo),
         Operator("Misbehave", params=[Text("how"), Output("out", dtypes=INT32)], kernel=SOURCE),
+        Operator("Slip", params=[Text("how"), Input("x", dtypes=INT32), Output("out", dtypes=INT32)], kernel=SOURCE),
     )
 
 
@@ -266,6 +268,55 @@ def test_the_first_block_that_faults_is_reported(device, findings, ours):
 def test_a_write_out_of_bounds_is_a_fault(device, findings, ours, how, reason):
     assert failure(device, ours.aclnnMisbehave, how, np.int32([0, 0, 0])).call == "aclrtSynchronizeStream"
     assert reason in findings.take("kernel-fault").message
+
+
+def place_of(how):
+    lines = SOURCE.read_text().splitlines()
+    return next(f"custom_kernels.c:{n}" for n, line in enumerate(lines, 1) if line.endswith(f"// {how}"))
+
+
+@pytest.mark.parametrize("count", [4, 200_000])  # inside the launch, and on other threads
+@pytest.mark.parametrize(
+    ("how", "reason"),
+    [
+        ("no workspace", "uses a null"),
+        ("no tiling", "uses a null"),
+        ("writes input", "writes to x, which is an Input"),
+        ("runs on", "runs past the end of out"),
+        pytest.param(
+            "divides",
+            "divides an integer by zero",
+            marks=pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86 traps"),
+        ),
+    ],
+)
+def test_a_crash_in_a_kernel_is_a_fault_at_its_line(device, findings, ours, how, reason, count):
+    x = device.upload(np.arange(count, dtype=np.int32))
+
+    assert failure(device, ours.aclnnSlip, how, x, device.empty(count, np.int32)).call == "aclrtSynchronizeStream"
+
+    assert f"in block 3, the kernel at {place_of(how)} {reason}" in findings.take("kernel-fault").message
+    assert device.download(x)[1] == 1
+
+
+def test_a_crash_in_a_tiling_function_refuses(device, findings, ours):
+    assert failure(device, ours.aclnnSlip, "early data", np.int32([1]), np.int32([0])).status == 561002
+
+    message = findings.take("call-refused").message
+    assert place_of("early data") in message
+    assert "no tensor has data in phase 1" in message
+
+
+def test_an_element_that_the_kernel_does_not_set_is_a_fault(device, findings, ours):
+    failure(device, ours.aclnnSlip, "one short", np.int32([1] * 9), np.int32([1] * 9))
+
+    assert "does not set element 8 of out, which has 9" in findings.take("kernel-fault").message
+
+
+def test_no_value_is_taken_for_an_element_that_is_not_set(device, ours):
+    blanks = np.int32([0x7FF9A7C3, 0x7FFA5B3D, 0])
+
+    assert device.run(ours.aclnnSlip, "", blanks, device.empty(3, np.int32)).tolist() == blanks.tolist()
 
 
 def test_a_workspace_is_not_cleared(device, ours):
