@@ -208,6 +208,11 @@ void plan_kernel(Plan *plan, const Kernel *kernel, const void *tiling, size_t ti
                 (int)COUNT_OF(((const Use[]){__VA_ARGS__})))
 #define NO_TILING ((const char *)"")
 
+// A kernel of the card's that only rearranges data, and so needs none here: plan_place then fills what it writes.
+void plan_step(Plan *plan, const char *name, const Use *uses, int count);
+// Copies into a view of an output or of a new tensor, broadcasting and converting. It is no step.
+void plan_place(Plan *plan, const Tensor *source, const Tensor *destination);
+
 // Workspace that the latest kernel asks for on a card.
 void plan_reserve(Plan *plan, uint64_t bytes);
 // Changes the format in an argument's descriptor, at once. It comes after every check.

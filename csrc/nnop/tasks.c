@@ -125,6 +125,18 @@ void plan_kernel(Plan *plan, const Kernel *kernel, const void *tiling, size_t ti
     }
 }
 
+void plan_step(Plan *plan, const char *name, const Use *uses, int count)
+{
+    if (has_effect(uses, count)) {
+        add_kernel_steps(plan, name, uses, count);
+    }
+}
+
+void plan_place(Plan *plan, const Tensor *source, const Tensor *destination)
+{
+    plan_add_copy_task(plan, plan_expand(plan, source, &destination->shape), destination);
+}
+
 static bool is_whole_argument(const Tensor *tensor)
 {
     return tensor->buffer->argument != NULL && tensor == tensor->buffer->argument->tensor;
@@ -136,9 +148,6 @@ void plan_copy(Plan *plan, const char *step, const Tensor *source, const Tensor 
         source->buffer->argument->handle == destination->buffer->argument->handle) {
         return;
     }
-    const Tensor *expanded = plan_expand(plan, source, &destination->shape);
-    if (destination->count > 0) {
-        add_kernel_steps(plan, step, (const Use[]){reads(source), writes(destination)}, 2);
-        plan_add_copy_task(plan, expanded, destination);
-    }
+    plan_place(plan, source, destination);
+    plan_step(plan, step, (const Use[]){reads(source), writes(destination)}, 2);
 }
