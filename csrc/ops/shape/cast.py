@@ -11,4 +11,13 @@ DECLARATIONS = [
             Output("out", dtypes=EVERY, dtype_of="dtype", shape_of="self"),
         ],
     ),
+    Operator(
+        "InplaceCopy",
+        doc="Copies src into selfRef, broadcasting it and converting it as aclnnCast does.",
+        header="copy",
+        params=[
+            InOut("selfRef", dtypes=EVERY, doc="It must be contiguous if either dtype is complex."),
+            Input("src", dtypes=EVERY),
+        ],
+    ),
 ]

@@ -1,0 +1,44 @@
+from tools.opgen import *
+
+PAIRS = "Pairs of (before, after), from the last dimension on. A negative amount crops."
+BELOW = "Each amount must be less than the length of its dimension."
+ROLLED = CORE_FLOATS | INTEGERS | UINT32 | BOOL
+
+
+def pad(mode: str, axes: int, doc: str, dtypes: Dtypes) -> Operator:
+    return Operator(
+        f"{mode}Pad{axes}d",
+        doc=f"Pads the last {('dimension', 'two dimensions', 'three dimensions')[axes - 1]} {doc}",
+        params=[
+            Input("self", dtypes=dtypes, min_rank=axes + 1, max_rank=axes + 2),
+            Ints("padding", min_length=2 * axes, max_length=2 * axes, doc=PAIRS),
+            Output("out", dtypes=dtypes, dtype_of="self"),
+        ],
+    )
+
+
+DECLARATIONS = [
+    Operator(
+        "ConstantPadNd",
+        doc="Pads the last dimensions with a value.",
+        params=[
+            Input("self", dtypes=EVERY),
+            Ints("pad", doc=PAIRS),
+            Scalar("value", dtypes=EVERY),
+            Output("out", dtypes=EVERY, dtype_of="self"),
+        ],
+    ),
+    *(pad("Reflection", axes, f"by mirroring about the edge. {BELOW}", STANDARD) for axes in (1, 2, 3)),
+    *(pad("Replication", axes, "by repeating the edge.", STANDARD - BOOL) for axes in (1, 2, 3)),
+    pad("Circular", 2, f"by wrapping around. {BELOW}", CORE_FLOATS | INT8 | INT32),
+    Operator(
+        "Roll",
+        doc="Shifts along some dimensions. What leaves at one end comes in at the other.",
+        params=[
+            Input("x", dtypes=ROLLED),
+            Ints("shifts", min_length=1),
+            Ints("dims", doc="An axis of x for each shift. With none, one shift rolls the flattened tensor."),
+            Output("out", dtypes=ROLLED, dtype_of="x", shape_of="x"),
+        ],
+    ),
+]

@@ -1,0 +1,42 @@
+from tools.opgen import *
+from tools.opgen.parameters import Parameter
+
+COMMON = CORE_FLOATS | INT8 | INDEX | UINT8 | BOOL
+
+
+def copy_of_view(name: str, doc: str, dtypes: Dtypes, *options: Parameter, min_rank: int = 0) -> Operator:
+    self = Input("self", dtypes=dtypes, min_rank=min_rank)
+    return Operator(name, doc=doc, params=[self, *options, Output("out", dtypes=dtypes, dtype_of="self")])
+
+
+DECLARATIONS = [
+    copy_of_view(
+        "Permute",
+        "A copy in which dimension i is dimension dims[i] of self.",
+        EVERY,
+        Axes("dims", of="self", doc="Each dimension once."),
+    ),
+    copy_of_view(
+        "Expand",
+        "A copy that is broadcast to a shape.",
+        COMMON,
+        Ints("size", max_length=8, doc="-1 keeps the length that self has."),
+    ),
+    copy_of_view(
+        "Flatten",
+        "A copy as a matrix, as in ONNX: the dimensions before axis make its rows, and the others its columns.",
+        EVERY - DOUBLE - COMPLEX,
+        Int("axis", doc="From minus the rank of self to that rank."),
+    ),
+    copy_of_view("Flip", "A copy that is reversed along some dimensions.", STANDARD, Axes("dims", of="self")),
+    copy_of_view(
+        "Slice",
+        "A copy of start:end:step along a dimension. The ends wrap and clamp as in Python.",
+        COMMON,
+        Axis("dim", of="self"),
+        Int("start"),
+        Int("end"),
+        Int("step", min=1),
+        min_rank=1,
+    ),
+]
