@@ -1,4 +1,4 @@
-// aclnnNonzero and aclnnNonzeroV2. The first stage counts, and the second writes exactly what there is.
+// The operators whose output's shape depends on the data. The first stage counts, and the second writes what there is.
 #include "ops/index/nonzero.gen.h"
 
 #include "engines/compact.h"
@@ -6,7 +6,7 @@
 enum { SHAPE_SLOT_BYTES = 512 }; // through which a card returns the true shape
 
 enum { INPUT, FOUND, COUNT, BITMAP };
-enum { COORDINATES = 2 };
+enum { PACKED = 2 };
 
 static void run_count(const Launch *launch)
 {
@@ -19,7 +19,14 @@ static void run_coordinates(const Launch *launch)
 {
     const Array *operands = launch->operands;
     compact_coordinates(operands[FOUND].data, operands[INPUT].rank, operands[INPUT].shape,
-                        *(const CoordinateLayout *)launch->tiling, operands[COORDINATES].data);
+                        *(const CoordinateLayout *)launch->tiling, operands[PACKED].data);
+}
+
+static void run_select(const Launch *launch)
+{
+    const Array *operands = launch->operands;
+    compact_select(operands[FOUND].data, operands[INPUT].data, (size_t)dtype_bytes(operands[INPUT].dtype),
+                   operands[PACKED].data);
 }
 
 static const Kernel count_kernels[] = {
@@ -27,12 +34,23 @@ static const Kernel count_kernels[] = {
     [CORE_AI_CPU] = {.name = "NonZero", .core = CORE_AI_CPU, .run = run_count},
 };
 static const Kernel coordinates_kernel = {.name = "NonZero", .run = run_coordinates};
+static const Kernel select_kernel = {.name = "MaskedSelect", .run = run_select};
 
 typedef struct Counted {
     const Tensor *input, *found, *count, *out;
     CoordinateLayout layout;
     Core core;
 } Counted;
+
+static void plan_count(Plan *plan, const Tensor *tested, Counted counted, Continuation next)
+{
+    counted.found = plan_private(plan, ACL_UINT8, &SHAPE(sizeof(Compaction)));
+    counted.count = plan_private(plan, ACL_INT64, &SCALAR_SHAPE);
+    PLAN_KERNEL(plan, &count_kernels[counted.core], NO_TILING, reads(tested), writes(counted.found),
+                writes(counted.count), scratch(plan, (int64_t)compact_workspace_bytes(tested->count)));
+    plan_reserve(plan, SHAPE_SLOT_BYTES);
+    plan_then(plan, next, &counted, sizeof counted);
+}
 
 static void plan_coordinates(Plan *plan, const void *state)
 {
@@ -56,16 +74,11 @@ static void plan_nonzero(Plan *plan, const Tensor *self, const Tensor *out, Coor
     bool on_core = self->shape.rank > 0 && (dtype_widened(self->dtype) == ACL_FLOAT || dtype_bytes(self->dtype) == 1);
     Counted counted = {
         .input = plan_contiguous(plan, self),
-        .found = plan_private(plan, ACL_UINT8, &SHAPE(sizeof(Compaction))),
-        .count = plan_private(plan, ACL_INT64, &SCALAR_SHAPE),
         .out = out,
         .layout = layout,
         .core = on_core ? CORE_VECTOR : CORE_AI_CPU,
     };
-    PLAN_KERNEL(plan, &count_kernels[counted.core], NO_TILING, reads(counted.input), writes(counted.found),
-                writes(counted.count), scratch(plan, (int64_t)compact_workspace_bytes(self->count)));
-    plan_reserve(plan, SHAPE_SLOT_BYTES);
-    plan_then(plan, plan_coordinates, &counted, sizeof counted);
+    plan_count(plan, counted.input, counted, plan_coordinates);
 }
 
 void nonzero_plan(Plan *plan, const NonzeroArgs *args)
@@ -76,4 +89,23 @@ void nonzero_plan(Plan *plan, const NonzeroArgs *args)
 void nonzero_v2_plan(Plan *plan, const NonzeroV2Args *args)
 {
     plan_nonzero(plan, args->self, args->out, COORDINATES_BY_AXIS);
+}
+
+static void plan_selected(Plan *plan, const void *state)
+{
+    const Counted *counted = state;
+    Shape shape = SHAPE(*(const int64_t *)plan_peek(plan, counted->count));
+    PLAN_KERNEL(plan, &select_kernel, NO_TILING, reads(counted->input), reads(counted->found),
+                writes(plan_resize(plan, counted->out, &shape, counted->core)));
+}
+
+void masked_select_plan(Plan *plan, const MaskedSelectArgs *args)
+{
+    Shape shape = plan_broadcast(plan, &args->self->shape, args->mask);
+    const Tensor *values = plan_expand(plan, plan_contiguous(plan, args->self), &shape);
+    const Tensor *mask = plan_expand(plan, plan_contiguous(plan, args->mask), &shape);
+    plan_require_shape(plan, args->out, &SHAPE(values->count));
+    if (values->count > 0) {
+        plan_count(plan, mask, (Counted){.input = values, .out = args->out, .core = CORE_VECTOR}, plan_selected);
+    }
 }

@@ -19,4 +19,20 @@ DECLARATIONS = [
         doc=f"The coordinates of the N elements that are not zero, as [rank, N]. {BLOCKS}",
         params=[Input("self", dtypes=REAL_AND_BOOL | WIDE_UNSIGNED), OUT],
     ),
+    Operator(
+        "MaskedSelect",
+        doc=f"The N elements of self at which mask is true, as [N]. The two broadcast together. {BLOCKS}",
+        params=[
+            Input("self", dtypes=REAL_AND_BOOL),
+            Input("mask", dtypes=UINT8 | BOOL),
+            Output(
+                "out",
+                dtypes=REAL_AND_BOOL,
+                dtype_of="self",
+                rank=1,
+                doc="Size it for the case that all of mask is true. The result is packed from its first element, "
+                "whatever its strides.",
+            ),
+        ],
+    ),
 ]

@@ -1,0 +1,59 @@
+from tools.opgen import *
+
+PLACES = (
+    "Each index stands for the element at its own position, with the index as the coordinate on dim. "
+    "One that is negative or too large is a kernel fault."
+)
+REPEATS = "Where indices repeat, the last value stays here, but any may on a card."
+HEAD = [
+    Input("self", dtypes=STANDARD),
+    Axis("dim", of="self"),
+    Input("index", dtypes=INDEX, doc="It has the rank of self, and is no longer on any axis but dim."),
+]
+SRC = Input("src", dtypes=STANDARD, dtype_of="self", doc="It has the rank of index, and is no shorter on any axis.")
+REDUCE = Int("reduce", min=0, max=2, doc="0 replaces, 1 adds and 2 multiplies.")
+OUT = Output("out", dtypes=STANDARD, dtype_of="self", shape_of="self")
+HOT_DTYPES = FLOAT | FLOAT16 | INDEX
+FIRST = "Only its first element is read."
+
+DECLARATIONS = [
+    Operator(
+        "Scatter",
+        doc=f"A copy of self with src combined into some elements. {PLACES} {REPEATS}",
+        params=[*HEAD, SRC, REDUCE, OUT],
+        inplace=InPlace(),
+    ),
+    Operator(
+        "ScatterValue",
+        doc=f"A copy of self with value combined into some elements. {PLACES}",
+        header="scatter",
+        params=[*HEAD, Scalar("value", dtypes=EVERY, doc="The dtype of self must be able to hold it."), REDUCE, OUT],
+        inplace=InPlace(),
+    ),
+    Operator("ScatterAdd", doc=f"A copy of self with src added to some elements. {PLACES}", params=[*HEAD, SRC, OUT]),
+    Operator(
+        "InplacePut",
+        doc="Stores or adds source at some elements of selfRef, as if that were flattened. A negative index counts "
+        f"from the end, and one out of range is a kernel fault. {REPEATS}",
+        header="put",
+        params=[
+            InOut("selfRef", dtypes=STANDARD),
+            Input("index", dtypes=INDEX),
+            Input("source", dtypes=STANDARD, dtype_of="selfRef", doc="It has as many elements as index."),
+            Flag("accumulate"),
+        ],
+    ),
+    Operator(
+        "OneHot",
+        doc="Adds an axis of numClasses elements, with onValue at the class that self gives and offValue elsewhere. "
+        "A class out of range gives offValue throughout.",
+        params=[
+            Input("self", dtypes=INDEX, min_rank=1, max_rank=7),
+            Int("numClasses", ctype="int", min=0),
+            Input("onValue", dtypes=HOT_DTYPES, doc=FIRST),
+            Input("offValue", dtypes=HOT_DTYPES, dtype_of="onValue", doc=FIRST),
+            Int("axis", min=-1, doc="Where the new axis lies in out, up to the rank of self. -1 is the last."),
+            Output("out", dtypes=HOT_DTYPES, dtype_of="onValue"),
+        ],
+    ),
+]
