@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/macros.h"
+#include "base/simd.h"
 #include "base/vector.h"
 
 // The sanitizers cannot see these stores.
@@ -52,6 +53,9 @@ static inline void streaming_copy(void *out, const void *in, size_t bytes)
         memcpy((char *)out + end, (const char *)in + end, bytes - end);
     }
 }
+
+// The same with this CPU's widest stores, for code that is compiled once.
+SIMD_DECLARE(void, streaming_copy, (void *out, const void *in, size_t bytes));
 
 ALWAYS_INLINE void streaming_fence(void)
 {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/pool.h"
+#include "base/streaming.h"
 #include "nnop/tiles.h"
 
 enum {
@@ -58,9 +59,8 @@ static bool is_usable_as_it_lies(const Tile *tile, const Patch *patch, const Arr
 }
 
 // Operand 0 is the output. Each operand has a stage in the scratch, for when the loop cannot use its memory.
-static void map_tile(const Tile *tile, const void *context)
+static void map_any_tile(const Tile *tile, const Launch *launch)
 {
-    const Launch *launch = context;
     const MapTiling *tiling = launch->tiling;
     char *stages = pool_scratch();
     char *spare = stages + (size_t)TILE_MAX_OPERANDS * STAGE_BYTES;
@@ -105,16 +105,107 @@ static void map_tile(const Tile *tile, const void *context)
     }
 }
 
+// How the loop can have a dense operand.
+typedef struct Access {
+    int64_t bytes;         // of an element in memory
+    bool is_simple;        // it takes the memory as it lies, or
+    Conversion conversion; // through this
+} Access;
+
+typedef struct Map {
+    const Launch *launch;
+    Access operands[TILE_MAX_OPERANDS];
+} Map;
+
+// For a tile of whole groups with a simple, dense output. Each strip goes all the way from the inputs to the output.
+static void map_in_strips(const Tile *tile, const Map *map)
+{
+    const Launch *launch = map->launch;
+    const MapTiling *tiling = launch->tiling;
+    char *stages = pool_scratch();
+    char *spare = stages + (size_t)TILE_MAX_OPERANDS * STAGE_BYTES;
+    const Access *out = map->operands;
+    bool streams = patch_streams(tile, tile->patches, out->bytes);
+    bool has_passes = streams || out->conversion != NULL;
+
+    Access accesses[TILE_MAX_OPERANDS];
+    char *sources[TILE_MAX_OPERANDS];
+    for (int i = 1; i < launch->operand_count; i++) {
+        const Patch *patch = &tile->patches[i];
+        accesses[i] = map->operands[i];
+        sources[i] = patch->data;
+        if (!accesses[i].is_simple || !patch_is_dense(tile, patch, accesses[i].bytes)) {
+            accesses[i] = (Access){.bytes = dtype_bytes(tiling->dtypes[i])};
+            sources[i] = stages + (size_t)i * STAGE_BYTES;
+            if (!patch->repeated) {
+                patch_load(tile, patch, &launch->operands[i], sources[i], tiling->dtypes[i], spare);
+            }
+        }
+        has_passes |= accesses[i].conversion != NULL;
+    }
+
+    void (*stream)(void *, const void *, size_t) = streams ? SIMD_PICK(streaming_copy) : NULL;
+    int64_t count = tile->rows * tile->columns;
+    int64_t strip = has_passes ? STRIP_ELEMENTS : count;
+    for (int64_t done = 0; done < count; done += strip) {
+        int64_t length = MIN(strip, count - done);
+        void *inputs[TILE_MAX_OPERANDS];
+        for (int i = 1; i < launch->operand_count; i++) {
+            inputs[i] = sources[i] + done * accesses[i].bytes;
+            if (accesses[i].conversion != NULL) {
+                char *stage = stages + (size_t)i * STAGE_BYTES;
+                accesses[i].conversion(stage, inputs[i], length);
+                inputs[i] = stage;
+            }
+        }
+        char *target = tile->patches[0].data + done * out->bytes;
+        char *finished = streams ? spare : target;
+        tiling->loop(length, out->conversion != NULL ? stages : finished, inputs + 1);
+        if (out->conversion != NULL) {
+            out->conversion(finished, stages, length);
+        }
+        if (streams) {
+            stream(target, finished, (size_t)(length * out->bytes));
+        }
+    }
+}
+
+// Tiles of one size go the same way, so a repeated patch finds its stage as it left it.
+static void map_tile(const Tile *tile, const void *context)
+{
+    const Map *map = context;
+    const Access *out = map->operands;
+    if (tile->rows * tile->columns % ELEMENT_GROUP == 0 && out->is_simple &&
+        patch_is_dense(tile, tile->patches, out->bytes)) {
+        map_in_strips(tile, map);
+    } else {
+        map_any_tile(tile, map->launch);
+    }
+}
+
+static Access access_of(const Array *operand, aclDataType to, aclDataType from)
+{
+    bool as_it_lies = to == from && operand->via == to;
+    Conversion conversion = to == from ? NULL : array_conversion(operand, to, from);
+    return (Access){dtype_bytes(operand->dtype), as_it_lies || conversion != NULL, conversion};
+}
+
 void formula_run(const Launch *launch)
 {
     const MapTiling *tiling = launch->tiling;
+    Map map;
+    map.launch = launch;
+    map.operands[0] = access_of(launch->operands, launch->operands->dtype, tiling->dtypes[0]);
+    for (int i = 1; i < launch->operand_count; i++) {
+        map.operands[i] = access_of(&launch->operands[i], tiling->dtypes[i], launch->operands[i].dtype);
+    }
     tiles_walk(&(TileWalk){
         .operands = launch->operands,
         .operand_count = launch->operand_count,
         .tile_elements = tiling->tile_elements,
         .cost = tiling->cost,
         .visit = map_tile,
-        .context = launch,
+        .context = &map,
     });
 }
 

@@ -7,10 +7,19 @@
 #include "base/simd.h"
 #include "nnop/dtype.h"
 
+typedef void (*Conversion)(void *restrict out, const void *restrict in, int64_t count);
+
+SIMD_DECLARE(Conversion, conversion_between, (aclDataType to, aclDataType from));
 SIMD_DECLARE(void, convert, (void *out, aclDataType to, const void *in, aclDataType from, int64_t count));
 
 // The arrays are aligned to their elements, and do not overlap.
 static inline void convert(void *out, aclDataType to, const void *in, aclDataType from, int64_t count)
 {
     SIMD_PICK(convert)(out, to, in, from, count);
+}
+
+// For a caller that converts many short arrays. NULL for equal dtypes, and for those that take more than one loop.
+static inline Conversion conversion_between(aclDataType to, aclDataType from)
+{
+    return SIMD_PICK(conversion_between)(to, from);
 }

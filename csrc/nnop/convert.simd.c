@@ -3,8 +3,6 @@
 #include "base/half.h"
 #include "base/macros.h"
 
-typedef void (*Conversion)(void *restrict out, const void *restrict in, int64_t count);
-
 // C leaves a float that an integer cannot hold undefined, so these saturate. Narrower integers wrap from 32 bits.
 #define DEFINE_TRUNCATIONS(Float)                                                                                      \
     ALWAYS_INLINE int32_t Float##_to_int32(Float x)                                                                    \
@@ -84,33 +82,47 @@ static const Conversion conversions[ACL_BOOL + 1][ACL_BOOL + 1] = {
 
 enum { CHUNK = 256 };
 
-static void convert_directly(void *out, aclDataType to, const void *in, aclDataType from, int64_t count)
-{
-    if (from == to) {
-        memcpy(out, in, (size_t)(count * dtype_bytes(to)));
-    } else if (from == ACL_FLOAT16) {
-        f16_widen(out, in, count);
-    } else if (from == ACL_BF16) {
-        bf16_widen(out, in, count);
-    } else if (to == ACL_FLOAT16) {
-        f16_narrow(out, in, count);
-    } else if (to == ACL_BF16) {
-        bf16_narrow(out, in, count);
-    } else {
-        conversions[from][to](out, in, count); // NOLINT(clang-analyzer-security.ArrayBound): both are plain reals
+#define DEFINE_HALF(half)                                                                                              \
+    static void half##_as_float(void *restrict out, const void *restrict in, int64_t count)                            \
+    {                                                                                                                  \
+        half##_widen(out, in, count);                                                                                  \
+    }                                                                                                                  \
+    static void float_as_##half(void *restrict out, const void *restrict in, int64_t count)                            \
+    {                                                                                                                  \
+        half##_narrow(out, in, count);                                                                                 \
     }
+
+DEFINE_HALF(f16)
+DEFINE_HALF(bf16)
+
+Conversion SIMD_NAME(conversion_between)(aclDataType to, aclDataType from)
+{
+    if (to == ACL_FLOAT && dtype_is_half(from)) {
+        return from == ACL_FLOAT16 ? f16_as_float : bf16_as_float;
+    }
+    if (from == ACL_FLOAT && dtype_is_half(to)) {
+        return to == ACL_FLOAT16 ? float_as_f16 : float_as_bf16;
+    }
+    return from != to && (unsigned)from <= ACL_BOOL && (unsigned)to <= ACL_BOOL ? conversions[from][to] : NULL;
 }
 
 static void convert_reals(char *out, aclDataType to, const char *in, aclDataType from, int64_t count)
 {
-    if (from == to || from == ACL_FLOAT || to == ACL_FLOAT || !(dtype_is_half(from) || dtype_is_half(to))) {
-        convert_directly(out, to, in, from, count);
+    if (from == to) {
+        memcpy(out, in, (size_t)(count * dtype_bytes(to)));
         return;
     }
+    Conversion direct = SIMD_NAME(conversion_between)(to, from);
+    if (direct != NULL) {
+        direct(out, in, count);
+        return;
+    }
+    Conversion widen = SIMD_NAME(conversion_between)(ACL_FLOAT, from);
+    Conversion narrow = SIMD_NAME(conversion_between)(to, ACL_FLOAT);
     for (int64_t done = 0; done < count; done += CHUNK) {
         float wide[CHUNK];
-        convert_directly(wide, ACL_FLOAT, in + done * dtype_bytes(from), from, MIN(CHUNK, count - done));
-        convert_directly(out + done * dtype_bytes(to), to, wide, ACL_FLOAT, MIN(CHUNK, count - done));
+        widen(wide, in + done * dtype_bytes(from), MIN(CHUNK, count - done));
+        narrow(out + done * dtype_bytes(to), wide, MIN(CHUNK, count - done));
     }
 }
 

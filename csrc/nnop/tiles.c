@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/pool.h"
+#include "base/streaming.h"
 #include "nnop/convert.h"
 
 enum {
@@ -18,6 +19,7 @@ typedef struct Axis {
 // Axis 0 is the tiles' columns, and axis 1 their rows.
 typedef struct Nest {
     const TileWalk *walk;
+    bool streams;
     int rank;
     Axis axes[SHAPE_CAPACITY];
     int64_t extents[SHAPE_CAPACITY]; // of a tile
@@ -126,6 +128,7 @@ static void visit_tiles(int64_t begin, int64_t end, void *arguments)
 
     Tile tile;
     tile.rows = tile.columns = 0;
+    tile.streams = nest->streams;
     for (int i = 0; i < walk->operand_count; i++) {
         tile.patches[i] = (Patch){NULL, nest->axes[1].steps[i], nest->axes[0].steps[i], false};
     }
@@ -149,6 +152,23 @@ static void visit_tiles(int64_t begin, int64_t end, void *arguments)
             position[axis++] = 0;
         }
     }
+    if (nest->streams) {
+        streaming_fence();
+    }
+}
+
+// An output that is also an input has been fetched already, so streaming would save nothing.
+static bool should_stream(const TileWalk *walk)
+{
+    const Array *out = walk->operands;
+    double traffic = (double)out->count * dtype_bytes(out->dtype);
+    for (const Array *input = out + 1; input < out + walk->operand_count; input++) {
+        if (input->data == out->data) {
+            return false;
+        }
+        traffic += (double)input->count * dtype_bytes(input->dtype);
+    }
+    return streaming_pays((uint64_t)MIN(traffic / 2, 0x1p62));
 }
 
 void tiles_walk(const TileWalk *walk)
@@ -158,6 +178,7 @@ void tiles_walk(const TileWalk *walk)
     }
     Nest nest;
     nest.walk = walk;
+    nest.streams = should_stream(walk);
     gather_axes(&nest);
     merge_axes(&nest);
     int64_t count = cut_into_tiles(&nest);
@@ -165,6 +186,15 @@ void tiles_walk(const TileWalk *walk)
     // Where an output's elements share memory, the last one written stays, on any number of threads.
     bool collides = nest.axes[0].length > 1 && nest.axes[0].steps[0] == 0;
     pool_for(count, collides ? count : grain, visit_tiles, &nest);
+}
+
+void patch_stream(const Tile *tile, const Patch *to, const Patch *from, int64_t element_bytes)
+{
+    void (*stream)(void *, const void *, size_t) = SIMD_PICK(streaming_copy);
+    for (int64_t row = 0; row < tile->rows; row++) {
+        stream(to->data + row * to->row_step, from->data + row * from->row_step,
+               (size_t)(tile->columns * element_bytes));
+    }
 }
 
 static void convert_via(void *out, aclDataType to, aclDataType via, const void *in, aclDataType from, int64_t count,
@@ -199,8 +229,9 @@ void patch_store(const Tile *tile, const Patch *patch, const Array *operand, con
 {
     int64_t count = tile->rows * tile->columns;
     int64_t bytes = dtype_bytes(operand->dtype);
+    bool streams = patch_streams(tile, patch, bytes);
     if (operand->dtype != dtype || operand->via != dtype) {
-        bool direct = patch_is_dense(tile, patch, bytes);
+        bool direct = patch_is_dense(tile, patch, bytes) && !streams;
         convert_via(direct ? patch->data : spare, operand->dtype, operand->via, dense, dtype, count,
                     spare + count * WIDEST_ELEMENT);
         if (direct) {
@@ -209,5 +240,5 @@ void patch_store(const Tile *tile, const Patch *patch, const Array *operand, con
         dense = spare;
     }
     Patch source = dense_patch(tile, (void *)dense, bytes);
-    patch_copy(tile, patch, &source, bytes);
+    (streams ? patch_stream : patch_copy)(tile, patch, &source, bytes);
 }

@@ -1,9 +1,14 @@
 // A walk over arrays of any strides, in tiles that fit the L1 cache. Copies and element-wise kernels are built on it.
 #pragma once
 
+#include "nnop/convert.h"
 #include "nnop/kernel.h"
 
-enum { TILE_MAX_OPERANDS = 8 };
+enum {
+    TILE_MAX_OPERANDS = 8,
+    // Passes over so few elements overlap each other, so memory stays busy while a later pass works in the cache.
+    STRIP_ELEMENTS = 256,
+};
 
 // One operand's part of a tile. Steps count bytes.
 typedef struct Patch {
@@ -14,6 +19,7 @@ typedef struct Patch {
 
 typedef struct Tile {
     int64_t rows, columns;
+    bool streams; // the output will not stay in the caches, so it is best written past them
     Patch patches[TILE_MAX_OPERANDS];
 } Tile;
 
@@ -42,6 +48,23 @@ static inline Patch dense_patch(const Tile *tile, void *data, int64_t element_by
 
 // At any alignment.
 void patch_copy(const Tile *tile, const Patch *to, const Patch *from, int64_t element_bytes);
+
+// Whether the output's patch should be written by streaming: its rows are whole cache lines.
+static inline bool patch_streams(const Tile *tile, const Patch *patch, int64_t element_bytes)
+{
+    int64_t row_step = tile->rows > 1 ? patch->row_step : 0;
+    return tile->streams && patch->column_step == element_bytes &&
+           ((intptr_t)patch->data | row_step | tile->columns * element_bytes) % 64 == 0;
+}
+
+// `from` has dense rows too.
+void patch_stream(const Tile *tile, const Patch *to, const Patch *from, int64_t element_bytes);
+
+// The one loop that reads or writes an operand as another dtype, if its `via` asks for no second one. Else NULL.
+static inline Conversion array_conversion(const Array *operand, aclDataType to, aclDataType from)
+{
+    return operand->via == to || operand->via == from ? conversion_between(to, from) : NULL;
+}
 
 // Between an operand's patch and a dense array of `dtype`, by way of the operand's `via`. `spare` holds two tiles of
 // the widest elements.

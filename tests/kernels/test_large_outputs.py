@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from pyacl_sim import Device, aclnnCummax, aclnnNonzero, aclnnNonzeroV2
+from pyacl_sim import Device, aclnnCast, aclnnCummax, aclnnMul, aclnnNonzero, aclnnNonzeroV2
+from pyacl_sim._dtypes import acl_dtype
 
 SHAPE = (1501, 1499)
 
@@ -31,3 +32,15 @@ def test_nonzero(device):
 
     assert np.array_equal(device.run(aclnnNonzero, x, device.empty(wanted.shape, np.int64)), wanted)
     assert np.array_equal(device.run(aclnnNonzeroV2, x, device.empty(wanted.T.shape, np.int64)), wanted.T)
+
+
+def test_copies_and_formulas(device):
+    """Whole tiles are streamed, and the ragged ones at the edges are not."""
+    x = np.random.default_rng(0).integers(-40, 40, (2064, 4112)).astype(np.float32)
+
+    for source in (x, x.T, x[:, :-3]):
+        uploaded = device.upload(source)
+        for dtype in map(np.dtype, ("float32", "float16")):
+            out = device.empty(source.shape, dtype)
+            assert np.array_equal(device.run(aclnnCast, uploaded, acl_dtype(dtype), out), source)
+            assert np.array_equal(device.run(aclnnMul, uploaded, source[0], out), source * source[0])
