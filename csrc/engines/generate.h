@@ -8,5 +8,5 @@ enum { GENERATE_BLOCK = 1024 };
 // Stores the `count` values from place `first`, which is a multiple of GENERATE_BLOCK. There are at most that many.
 typedef void (*Generator)(void *values, int64_t first, int count, const void *context);
 
-// The generator gives values of `lane`, a real dtype, and they are cast to the array's.
+// The generator gives values of `lane`, and they are cast to the array's.
 void generate(const Array *out, aclDataType lane, Generator generator, const void *context);

@@ -1,0 +1,73 @@
+from tools.opgen import *
+from tools.opgen.shorthands import CONST_TENSOR
+
+SEEDED = " The values follow from seed and offset, but are not those that a card gives."
+STREAM = [Int("seed"), Int("offset")]
+MOMENTS = [Real("mean", ctype="float"), Real("std", ctype="float", doc="The standard deviation. Not negative.")]
+
+
+def bernoulli(name: str, doc: str, prob: Scalar | Input) -> Operator:
+    return Operator(
+        name,
+        doc=doc + SEEDED,
+        header="bernoulli",
+        params=[
+            Input("self", dtypes=REAL_AND_BOOL, doc="Its values are not read."),
+            prob,
+            Int("seed"),
+            Int("offset", doc="A multiple of 4."),
+            Output("out", dtypes=REAL_AND_BOOL, dtype_of="self", shape_of="self"),
+        ],
+        inplace=InPlace(ctypes={"selfRef": CONST_TENSOR}),
+    )
+
+
+DECLARATIONS = [
+    bernoulli("Bernoulli", "Each element is 1 with probability prob, and else 0.", Scalar("prob", doc="From 0 to 1.")),
+    bernoulli(
+        "BernoulliTensor",
+        "Each element is 1 with its own probability, and else 0.",
+        Input(
+            "prob",
+            dtypes=FLOATS - BF16,
+            doc="From 0 to 1. Its shape must broadcast to that of self, yet elements are paired in row-major order. "
+            "If it has fewer, a card leaves the rest undefined; here it starts again, and raises undefined-result.",
+        ),
+    ),
+    Operator(
+        "InplaceNormal",
+        doc="Draws each element from a normal distribution, and casts it to the dtype." + SEEDED,
+        header="normal",
+        params=[InOut("selfRef", dtypes=REAL_AND_BOOL, ctype=CONST_TENSOR), *MOMENTS, *STREAM],
+    ),
+    Operator(
+        "NormalFloatFloat",
+        doc="Draws each element from a normal distribution." + SEEDED,
+        header="normal_out",
+        params=[*MOMENTS, *STREAM, Output("out", dtypes=FLOATS)],
+    ),
+    Operator(
+        "InplaceUniform",
+        doc="Draws each element evenly from a range, which must fit the dtype. Integers are drawn from the whole "
+        "numbers in it. If the dtype has no value there, each element is from, cast to the dtype." + SEEDED,
+        header="uniform",
+        params=[
+            InOut("selfRef", dtypes=REAL, ctype=CONST_TENSOR),
+            Real("from", doc="Included."),
+            Real("to", doc="Excluded, even after rounding. Not below from."),
+            Int("seed", ctype="uint64_t"),
+            Int("offset", ctype="uint64_t"),
+        ],
+    ),
+    Operator(
+        "InplaceRandom",
+        doc="Draws each element evenly from the whole numbers of a range, which must fit the dtype." + SEEDED,
+        header="random",
+        params=[
+            InOut("selfRef", dtypes=STANDARD, ctype=CONST_TENSOR),
+            Int("from", doc="Included."),
+            Int("to", doc="Excluded, even after rounding. Above from."),
+            *STREAM,
+        ],
+    ),
+]
