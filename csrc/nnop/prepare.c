@@ -310,7 +310,7 @@ aclnnStatus operator_prepare(Call *call, const Operator *op, const Given *given,
     if (handle != NULL) {
         *workspaceSize = plan->workspace_bytes;
         *executor = handle;
-        TRACE(trace_plan(call, plan));
+        TRACE(trace_steps(call, plan));
         if (plan->next != NULL) {
             reset_output_storage(plan);
         }

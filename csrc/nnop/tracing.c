@@ -97,7 +97,7 @@ static void write_intermediate(Text *event, const Intermediate *intermediate)
     text_format(event, "}");
 }
 
-void trace_plan(const Call *call, const Plan *plan)
+void trace_steps(const Call *call, const Plan *plan)
 {
     static const char *const cores[] = {[CORE_VECTOR] = "vector", [CORE_CUBE] = "cube", [CORE_AI_CPU] = "AI CPU"};
     Text *event = trace_event_in("plan", call);

@@ -12,4 +12,4 @@ void describe_floats(Text *json, const void *sequence);
 void describe_bools(Text *json, const void *sequence);
 void describe_members(Text *json, const void *sequence);
 
-void trace_plan(const Call *call, const Plan *plan);
+void trace_steps(const Call *call, const Plan *plan);
