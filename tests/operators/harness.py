@@ -181,7 +181,7 @@ class Case:
             del values[self._first("written")]
         elif self.variant == "aliased" and self._first("written") not in self.row.dense and self.can_alias():
             values[self._first("written")] = values[self._first("read")]
-        return list(values.values())
+        return list(values.values())[: len(CATALOGUE[self.name]["parameters"])]  # A twin may omit the last.
 
     def run(self, device):
         memory = Memory()

@@ -35,6 +35,8 @@ class InPlace:
     dtypes: Mapping[str, Dtypes] = field(default_factory=dict)
     """By the twin's names, where they differ. `ref` takes what both the input and the output do."""
     renames: Mapping[str, str] = field(default_factory=dict)
+    omits: Mapping[str, str] = field(default_factory=dict)
+    """The last parameters, if the twin lacks them, each with the C value that it passes."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Entry:
     parameters: Sequence[Parameter]
     slots: Sequence[Slot]
     twin_of: str | None = None
+    omits: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -128,12 +131,12 @@ class Operator:
         published = [
             _recast(adapted(first), InOut) if each is first else adapted(each)
             for each in self.params
-            if each is not output
+            if each is not output and each.name not in twin.omits
         ]
         doc = f"{own.name} in place: {twin.ref} is both the first input and the output, and keeps its shape and dtype."
         slots = [Slot(slot.field, adapted(slot.parameter)) for slot in self.slots]
         name = f"aclnn{twin.name or f'Inplace{self.name}'}"
-        return Entry(name, twin.header or own.header, doc, published, slots, own.name)
+        return Entry(name, twin.header or own.header, doc, published, slots, own.name, twin.omits)
 
 
 def _recast(parameter: Parameter, kind: type[TensorParameter]) -> TensorParameter:

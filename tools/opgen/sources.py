@@ -118,7 +118,8 @@ def _table_row(operator: Operator, entry: Entry, slot: Slot) -> str:
 
 
 def _entry_points(operator: Operator, entry: Entry) -> str:
-    given = ", ".join(f"{{.{slot.parameter.member} = {slot.parameter.name}}}" for slot in entry.slots)
+    values = ((slot.parameter.member, entry.omits.get(slot.field, slot.parameter.name)) for slot in entry.slots)
+    given = ", ".join(f"{{.{member} = {value}}}" for member, value in values)
     # With prototypes of their own, they need not be compiled again whenever another module gains an operator.
     phase_1 = prototype(f"impl_{entry.name}GetWorkspaceSize", ["Call *call_", *phase_1_parameters(entry)])
     phase_2 = prototype(f"impl_{entry.name}", ["Call *call_", *PHASE_2])
