@@ -10,19 +10,30 @@ typedef enum ReduceKind {
     REDUCE_MEAN, // NaN over nothing; of integers, toward zero
     REDUCE_NANSUM,
     REDUCE_PRODUCT,
-    REDUCE_MAX, // these two take no complex dtype, and refuse to make a value of nothing
+    REDUCE_MAX, // these two take neither UINT64 nor a complex dtype, and refuse an empty axis
     REDUCE_MIN,
     REDUCE_ANY, // these two give BOOL
     REDUCE_ALL,
-    REDUCE_LOGSUMEXP, // of floats
+    REDUCE_LOGSUMEXP, // of FLOAT, FLOAT16 and BF16, as are norms and spreads
 } ReduceKind;
 
 #define EVERY_AXIS (~0U)
 
+// plan_axes, except that an absent or empty array names every axis.
+unsigned plan_axes_or_all(Plan *plan, const IntArray *dims, int rank);
+
 // `axes` has one bit for each axis that is reduced, so 0 reduces none. The result has the input's dtype.
 const Tensor *plan_reduce(Plan *plan, ReduceKind kind, const Tensor *input, unsigned axes, bool keep_dims);
 
-// (sum of |x| ^ order) ^ (1 / order), of floats. The order may be any number, or infinite.
+typedef struct Bounds {
+    const Tensor *min;
+    const Tensor *max;
+} Bounds;
+
+// REDUCE_MIN and REDUCE_MAX in one pass.
+Bounds plan_bounds(Plan *plan, const Tensor *input, unsigned axes, bool keep_dims);
+
+// (sum of |x| ^ order) ^ (1 / order). The order may be any number, or infinite.
 const Tensor *plan_vector_norm(Plan *plan, const Tensor *input, double order, unsigned axes, bool keep_dims);
 
 typedef struct Spread {
@@ -30,7 +41,7 @@ typedef struct Spread {
     const Tensor *mean;
 } Spread;
 
-// Of floats. The squares are divided by their number less `correction`. Both results are of `dtype`.
+// The squares are divided by their number less `correction`. Both results are of `dtype`.
 Spread plan_spread(Plan *plan, const Tensor *input, aclDataType dtype, int64_t correction, bool root, unsigned axes,
                    bool keep_dims);
 
