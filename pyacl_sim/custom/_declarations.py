@@ -20,7 +20,7 @@ _RESERVED = re.compile(
     "|decltype|default|delete|do|double|enum|explicit|export|extern|false|float|friend|goto|inline|int|long|mutable"
     "|namespace|new|noexcept|nullptr|operator|private|protected|public|register|requires|restrict|short|signed|sizeof"
     "|static|struct|switch|template|this|throw|true|typedef|typeid|typename|typeof|union|unsigned|using|virtual|void"
-    "|volatile|xor|NULL|errno|linux|unix"
+    "|volatile|xor|NULL|errno|linux|unix|u?int64_t|acl[A-Z].*|aclnn.*|aclsim.*"
 )
 
 
@@ -46,6 +46,9 @@ class Dtypes(enum.Flag):
     COMPLEX64 = 1 << 16
     COMPLEX128 = 1 << 17
     BF16 = 1 << 27
+
+
+NO_DTYPES = Dtypes(0)
 
 
 class TensorInfo(NamedTuple):
@@ -84,6 +87,8 @@ class Parameter:
         is_taken = keyword.iskeyword(self.name) or _RESERVED.fullmatch(self.name)
         require(not is_taken, kind, f"the name {self.name!r} has a meaning in C, C++, Python or phase 1 already")
         require(isinstance(self.doc, str), self.name, "doc must be a string")
+        for option, target in relations(self).items():
+            require(isinstance(target, str), self.name, f'{option} takes the name of a tensor, as in {option}="x"')
         low, high = self._bounds()
         for bound in (low, high):
             require(type(bound) is int and bound in INT64_RANGE, self.name, f"{bound!r} is not a 64-bit integer")
@@ -96,7 +101,7 @@ class Parameter:
 
 @dataclass(frozen=True, kw_only=True)
 class TensorParameter(Parameter):
-    dtypes: Dtypes
+    dtypes: Dtypes = NO_DTYPES  # It must be given; the default lets the message say how.
     dtype_of: str = ""
     shape_of: str = ""
     rank: int | None = None
@@ -111,7 +116,8 @@ class TensorParameter(Parameter):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        is_set = isinstance(self.dtypes, Dtypes) and self.dtypes
+        require(self.dtypes is not NO_DTYPES, self.name, "say which dtypes it accepts, as in dtypes=FLOAT | FLOAT16")
+        is_set = isinstance(self.dtypes, Dtypes)
         require(is_set, self.name, f"dtypes must be a set such as FLOAT | FLOAT16, not {self.dtypes!r}")
         is_one = self.as_dtype is None or self.as_dtype in list(Dtypes)
         require(is_one, self.name, f"as_dtype must be one dtype, such as FLOAT, not {self.as_dtype!r}")

@@ -71,8 +71,18 @@ def _compile(declarations: Sequence[Declared], staging: Path, library: Path, fla
         command.append("-Wl,-z,defs")
     status, lines = compiler.invoke(command)
     if status != 0:
-        raise OperatorError(_missing_function(declarations, lines) or compiler.first_errors(", ".join(kernels), lines))
+        known = _wrong_header(declarations, lines) or _missing_function(declarations, lines)
+        raise OperatorError(known or compiler.first_errors(", ".join(kernels), lines))
     sys.stderr.writelines(line + "\n" for line in lines)
+
+
+def _wrong_header(declarations: Sequence[Declared], lines: list[str]) -> str | None:
+    for line in lines:
+        if found := re.match(r"(.*?):(\d+):\d+: fatal error: '?(\S+\.gen\.h)", line):
+            own = [f"{_sources.snake_case(each)}.gen.h" for each, _ in declarations if str(each.kernel) == found[1]]
+            if own:
+                return f"{found[1]}:{found[2]}: there is no {found[3]}; its declaration gives {', '.join(own)}"
+    return None
 
 
 def _missing_function(declarations: Sequence[Declared], lines: list[str]) -> str | None:

@@ -34,6 +34,9 @@ def operator(name="Mine", params=(X, OUT), kernel="mine.c", **options):
         (lambda: operator(kernel=abs, check=lambda x: None), r"check is called with \(x, out\)"),
         (lambda: Input("a b", dtypes=FLOAT), "a C identifier"),
         (lambda: Input("double", dtypes=FLOAT), "has a meaning"),
+        (lambda: Int("aclTensor"), "has a meaning"),
+        (lambda: Input("x"), "say which dtypes it accepts"),
+        (lambda: Output("out", dtypes=FLOAT, shape_of=X), "shape_of takes the name of a tensor"),
         (lambda: Input("x", dtypes="float32"), r"such as FLOAT \| FLOAT16"),
         (lambda: Input("x", dtypes=FLOAT, as_dtype=FLOAT | DOUBLE), "one dtype"),
         (lambda: Input("x", dtypes=FLOAT, rank=9), "from 0 to 8"),
@@ -70,6 +73,7 @@ def test_a_mistake_in_a_file_gets_its_line(tmp_path, monkeypatch, text, message)
 @pytest.mark.parametrize(
     ("source", "message"),
     [
+        ('#include "mien.gen.h"', "mine.c:2: there is no mien.gen.h; its declaration gives mine.gen.h"),
         ("int broken = ;", r"mine.c:2:\d+: error"),
         (
             "void mine_tiling(const MineArgs *args, aclsimTiling *tiling) {}",
