@@ -16,6 +16,7 @@ from pyacl_sim._cli.errors import EXIT_TROUBLE, CommandError, say
 COMMANDS = {
     "run": "run a Python, C or C++ program on the simulator and report what the checker finds",
     "compare": "tell whether two programs, or two traces, make the same calls with the same data",
+    "view": "draw what a program did as a timeline beside its source, in one HTML page",
     "env": "print the shell variables with which ordinary builds find the simulator",
     "build": "make headers and a library of operators of your own",
     "sweep": "make each call of a program fail in turn, and list the failures that it mishandles",

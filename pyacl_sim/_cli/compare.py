@@ -51,17 +51,17 @@ def execute(options: argparse.Namespace) -> int:
 def compare(first: str, second: str, options: argparse.Namespace, ignore_output: bool = False) -> Verdict:
     """`options` has those of program.add_build_options, and may have those of settings.add_options and `arguments`."""
     environment = settings.environment(options)
-    traces = [_obtain(name, options, heap.FIRST_FILL.applied_to(environment)) for name in (first, second)]
-    difference = comparison.first_difference(*traces, ignore_output=ignore_output)
+    a, b = (_obtain(name, options, heap.FIRST_FILL.applied_to(environment)) for name in (first, second))
+    difference = comparison.first_difference(a, b, ignore_output)
     if difference and difference.may_be_undefined:
         from pyacl_sim._trace import data
 
-        for trace in traces:
+        for trace in (a, b):
             if not storage.is_trace(trace.name):
                 again = _obtain(trace.name, options, heap.SECOND_FILL.applied_to(environment))
                 comparison.pair_copies(trace, again, data.mark_undefined)
-        difference = comparison.first_difference(*traces, ignore_output=ignore_output)
-    return Verdict(traces[0], traces[1], difference)
+        difference = comparison.first_difference(a, b, ignore_output)
+    return Verdict(a, b, difference)
 
 
 def _obtain(name: str, options: argparse.Namespace, environment: Mapping[str, str]) -> Trace:

@@ -60,7 +60,7 @@ def trace_of(
         say(f"{words[0]} was killed by {process.describe_signal(-ending.returncode)}")
     for problem in _join(words[0], scratch, scratch / "trace.json", ending):
         raise CommandError(problem)
-    return storage.read(scratch / "trace.json", words[0])
+    return storage.read(scratch / "trace.json", words[0], is_fresh=True)
 
 
 def _new_folder(path: Path) -> str:

@@ -1,1 +1,1 @@
-"""Traces, which docs/trace.md describes: reading them, comparing them, and showing them."""
+"""Traces, which docs/trace.md describes: reading them, comparing them, and putting them into words."""

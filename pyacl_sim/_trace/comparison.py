@@ -1,4 +1,4 @@
-"""Finds the first difference between two traces. docs/compare.md says what counts."""
+"""Finds the first difference between two traces. docs/trace.md says what counts."""
 
 import itertools
 import re

@@ -16,6 +16,7 @@ from pyacl_sim._trace.model import Call, Event, Process
 
 UNDEFINED = "undefined"  # a mask that `mark_undefined` adds to a data event
 SHOWN_BYTES = 8
+PREVIEW_LETTERS = 172  # of base64: enough for the items that are shown, of the widest dtype
 
 
 class Element(NamedTuple):
@@ -26,6 +27,22 @@ class Element(NamedTuple):
 
 def kept_bytes(copy: Event) -> NDArray[np.uint8]:
     return np.frombuffer(b"".join(map(base64.b64decode, copy["rows"])), np.uint8)
+
+
+def preview(copy: Event, dtype_name: str | None) -> str:
+    """The first elements of a copy, or its first bytes if their dtype is not known."""
+    start = base64.b64decode(copy["rows"][0][:PREVIEW_LETTERS]) if copy["rows"] else b""
+    dtype = _dtype_named(dtype_name)
+    if dtype is None or copy["offset"] % dtype.itemsize or len(start) < dtype.itemsize:
+        text, shown = start[:SHOWN_BYTES].hex(" "), len(start[:SHOWN_BYTES])
+    else:
+        items = np.frombuffer(start, dtype, min(len(start) // dtype.itemsize, words.SHOWN_ITEMS))
+        text, shown = f"{words.dtype_text(dtype_name)} {', '.join(map(str, items))}", items.nbytes
+    return f"{text} …" if shown < copy["width"] * copy["height"] else text
+
+
+def _dtype_named(name: str | None) -> np.dtype[Any] | None:
+    return numpy_dtype(aclDataType.__members__.get(name or "", -1))
 
 
 def _kept_by_both(a: Event, b: Event) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
@@ -71,7 +88,7 @@ def _locate(process: Process, call: Call, copy: Event, at: int) -> tuple[str, in
     row, column = divmod(at, copy["width"])
     byte = copy["offset"] + row * copy["pitch"] + column
     for tensor in _tensors_near(process, call, copy):
-        dtype = numpy_dtype(aclDataType.__members__.get(tensor["dtype"], -1))
+        dtype = _dtype_named(tensor["dtype"])
         if dtype is None or 0 in tensor["shape"]:
             continue
         element, within = divmod(byte - tensor["address"]["offset"], dtype.itemsize)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -35,6 +36,7 @@ class Call:
     arguments: dict[str, Any]
     begin: int
     end: int | None = None  # None if it never returned
+    returned_after: int | None = None  # the index of the latest call by then
     status: int | None = None
     outputs: dict[str, Any] = field(default_factory=dict)  # with the function's own as "result"
     opened: tuple[Resource, ...] = ()
@@ -66,7 +68,15 @@ class Task:
     call: Call | None
     queued: int
     uses: list[Event]
+    queued_after: int  # the index of the latest call by then
     run: Event | None = None
+
+    @property
+    def label(self) -> str:
+        """The name of the call that it stands for, less the prefix."""
+        if self.kind in ("record", "reset", "wait") and self.name.startswith("aclmdl"):
+            return self.kind.title()  # A replay adds these of itself.
+        return re.sub(r"^acl(nn|rt)?(Stream)?|Async.*$", "", self.name)
 
 
 @dataclass(slots=True, eq=False)
@@ -116,6 +126,9 @@ class Process:
     def name_of(self, number: int) -> str:
         return self.objects[number].name if number in self.objects else f"object {number}"
 
+    def stream_name(self, number: int) -> str:
+        return str(self.streams[number]["name"]) if number in self.streams else "an earlier stream"
+
     def _take_site(self, event: Event) -> None:
         self.stacks[event["site"]] = event["stack"]
 
@@ -127,13 +140,13 @@ class Process:
 
     def _take_return(self, event: Event) -> None:
         if call := self.call_of(event):
-            call.end, call.status = event["time"], event["status"]
+            call.end, call.returned_after, call.status = event["time"], len(self.calls) - 1, event["status"]
             call.outputs = event.get("outputs", {})
             if "result" in event:
                 call.outputs["result"] = event["result"]
 
     def _take_open(self, event: Event) -> None:
-        noun = NOUNS.get(event["type"], event["type"])
+        noun = NOUNS.get(event["type"]) or event["type"]
         self._nouns[noun] += 1
         call = self.call_of(event)
         resource = Resource(event["type"], f"{noun} {self._nouns[noun]}", call, event.get("bytes"), event.get("device"))
@@ -162,7 +175,7 @@ class Process:
     def _take_queue(self, event: Event) -> None:
         call = self.call_of(event)
         fields = (event["kind"], event["name"], event["stream"], event["position"], call, event["time"], event["uses"])
-        task = self.tasks[event["task"]] = Task(len(self.tasks), *fields)
+        task = self.tasks[event["task"]] = Task(len(self.tasks), *fields, len(self.calls) - 1)
         if call:
             call.tasks += (task,)
 

@@ -41,9 +41,9 @@ class Narrator:
             self._tell(call)
 
     def _place(self, stack: list[Frame]) -> str:
-        frame = next(iter(source.own_frames(self._symbols.resolve(stack))), {})
-        file = frame.get("file")
-        return f"{Path(file).name}:{frame.get('line')}" if file else ""
+        frames = source.own_frames(self._symbols.resolve(stack))
+        file = frames[0].get("file") if frames else None
+        return f"{Path(file).name}:{frames[0].get('line')}" if file else ""
 
     def _tell(self, call: Call) -> None:
         del self._unfinished[call]

@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 from pyacl_sim._cli.errors import CommandError
 from pyacl_sim._report import Frame, source
+from pyacl_sim._trace import schema
 from pyacl_sim._trace.model import Process, Trace
 from pyacl_sim._trace.symbols import Symbols
 
@@ -18,6 +19,7 @@ FORMAT = 1
 KIND = "pyacl-sim trace"
 MAX_SOURCE_BYTES = 4 << 20
 MAX_OUTPUT_BYTES = 16 << 20
+NEIGHBOURS = {"findings": "a report of findings", "traceEvents": "a file of Chrome trace events"}
 OPENING = re.compile(r'\s*\{\s*"format":\s*(\d{1,9}),\s*"kind":\s*"pyacl-sim trace"')
 
 
@@ -105,23 +107,24 @@ def _sources_of(stacks: Iterable[list[Frame]]) -> dict[str, str]:
     return sources
 
 
-def read(path: Path, name: str | None = None) -> Trace:
-    """Reads a file, or the folder of files that PYACL_SIM_TRACE named."""
+def read(path: Path, name: str | None = None, is_fresh: bool = False) -> Trace:
+    """Reads a file, or the folder of files that PYACL_SIM_TRACE named. One that we have just written is not checked."""
     trace = Trace(name or str(path), [], {})
-    with _collector_paused():
+    with collector_paused():
         for file in sorted(path.glob("*.json")) if path.is_dir() else [path]:
             document = _parse(file)
             try:
-                _take(trace, document)
-            except (AttributeError, LookupError, TypeError, ValueError) as error:
-                cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
-                raise CommandError(f"{file} is a damaged trace ({cause}); record it again") from None
+                if not is_fresh:
+                    schema.check_document(document)
+            except schema.DamageError as error:
+                raise CommandError(f"{file} is a damaged trace ({error}); record it again") from None
+            _take(trace, document)
     trace.processes.sort(key=lambda process: process.started)
     return trace
 
 
 @contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Millions of objects are made and none is garbage, so collecting would double the time."""
     was_on = gc.isenabled()
     gc.disable()
@@ -145,10 +148,8 @@ def _parse(path: Path) -> dict[str, Any]:
         _check_format(path, int(opening[1]))
         raise CommandError(f"{path} is a truncated or damaged trace ({error}); copy or record it again") from None
     if not isinstance(document, dict) or document.get("kind") != KIND:
-        is_report = isinstance(document, dict) and "findings" in document
-        raise CommandError(
-            f"{path} is {'a report of findings' if is_report else 'JSON of another kind'}, not a trace; {advice}"
-        )
+        kinds = (kind for member, kind in NEIGHBOURS.items() if isinstance(document, dict) and member in document)
+        raise CommandError(f"{path} is {next(kinds, 'JSON of another kind')}, not a trace; {advice}")
     _check_format(path, document.get("format"))
     return document
 
@@ -166,7 +167,7 @@ def _check_format(path: Path, number: object) -> None:
 def _take(trace: Trace, document: dict[str, Any]) -> None:
     processes = []
     for part in document["processes"]:
-        process = Process(part["pid"], int(part["started"]), part["soc"], list(part["command"]), part["complete"])
+        process = Process(part["pid"], part["started"], part["soc"], part["command"], part["complete"])
         for event in part["events"]:
             process.add(event)
         processes.append(process)

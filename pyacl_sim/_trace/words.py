@@ -5,11 +5,12 @@ import re
 from typing import Any
 
 from pyacl_sim._built.definitions import aclError
-from pyacl_sim._trace.model import Call, Process
+from pyacl_sim._trace.model import Call, Event, Process, Task
 
 PHASE_1 = "GetWorkspaceSize"
 SHOWN_ITEMS = 8
 SPECIAL = {"host": "host memory", "unknown": "an unknown handle", "function": "a function", "opaque": "…"}
+USAGES = {"read": "reads", "write": "writes", "update": "updates", "scratch": "may overwrite"}
 BARE = re.compile(r"ACL_\w+|-?inf|nan|-0")
 
 # The first pattern that matches a call's whole name counts. In a sentence, {name} is an argument or an output.
@@ -133,6 +134,24 @@ def _action(process: Process, call: Call) -> str:
     parts = [f"takes {_listed(process, call.arguments)}"] * bool(call.arguments)
     parts += [f"gives {_listed(process, call.outputs)}"] * bool(call.outputs)
     return "; ".join(parts) or "succeeds"
+
+
+def use_text(process: Process, use: Event) -> str:
+    """What a task does to one piece of memory."""
+    where = process.name_of(use["object"]) + (f" + {use['offset']}" if use["offset"] else "")
+    return f"{USAGES.get(use['usage'], 'uses')} {counted(use['bytes'], 'byte')} of {where}"
+
+
+def task_outcome(task: Task) -> str:
+    if task.run is None:
+        return "never finished"
+    if task.run.get("discarded"):
+        return "was discarded"
+    if task.run["status"] != 0:
+        return f"failed with {status_text(task.run['status'])}"
+    if "cores" not in task.run:
+        return "finished"
+    return f"ran as {counted(task.run.get('blocks', 1), 'block')} on {counted(task.run['cores'], 'core')}"
 
 
 def phase_1_of(process: Process, call: Call) -> Call | None:

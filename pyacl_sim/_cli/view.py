@@ -1,0 +1,83 @@
+"""`pyacl-sim view`: a run as one HTML page, and as Chrome trace events."""
+
+import argparse
+import os
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from pyacl_sim import _view
+from pyacl_sim._cli import program, recording, settings
+from pyacl_sim._cli.errors import EXIT_TROUBLE, CommandError, say
+from pyacl_sim._report.text import printable
+from pyacl_sim._trace import storage, words
+from pyacl_sim._trace.model import Trace
+from pyacl_sim._view import chrome
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [OPTIONS] PROGRAM|TRACE [-- ARGS]"
+    parser.add_argument("subject", metavar="PROGRAM|TRACE", help="a program, as for `pyacl-sim run`, or a trace")
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="the page (default: NAME.html, here)")
+    parser.add_argument("--chrome", metavar="FILE", type=Path, help="also write Chrome trace events, for Perfetto")
+    parser.set_defaults(arguments=[])
+    program.add_build_options(parser)
+    settings.add_options(parser)
+    parser.epilog = f"The exit status is 0 if the page was written, whatever the program did, and else {EXIT_TROUBLE}."
+
+
+def execute(options: argparse.Namespace) -> int:
+    page = options.output or _default_page(options.subject)
+    _check_outputs(options.subject, page, options.chrome)
+    trace = _obtain(options)
+    with storage.collector_paused():
+        _write(page, _view.page(trace))
+        if options.chrome:
+            _write(options.chrome, chrome.document(trace))
+    if not all(process.complete for process in trace.processes):
+        say(f"{trace.name} ends early, since writing it failed while the program ran")
+    print(printable(f"Wrote {page}{f' and {options.chrome}' if options.chrome else ''}: {_summary(trace)}."))
+    return 0
+
+
+def _default_page(subject: str) -> Path:
+    page = Path(f"{Path(subject).resolve().stem}.html")
+    if page.is_file() and not _view.is_page(page):
+        raise CommandError(f"{page} exists, and is not a page that `view` wrote; name the file to write with -o")
+    return page
+
+
+def _check_outputs(subject: str, page: Path, events: Path | None) -> None:
+    """Before a long run, not after it."""
+    taken = {os.path.realpath(subject)}
+    for path in filter(None, (page, events)):
+        if os.path.realpath(path) in taken:
+            raise CommandError(f"{path} is already used by this command; choose another file to write")
+        if path.is_dir():
+            raise CommandError(f"{path} is a folder; name a file to write")
+        taken.add(os.path.realpath(path))
+    if page.suffix.lower() == ".json":
+        raise CommandError(f"-o names an HTML page; for Chrome trace events, say --chrome {page}")
+
+
+def _obtain(options: argparse.Namespace) -> Trace:
+    if storage.is_trace(options.subject):
+        return storage.read(Path(options.subject), options.subject)
+    with tempfile.TemporaryDirectory(prefix="pyacl-sim-", ignore_cleanup_errors=True) as scratch:
+        invocation = [options.subject, *options.arguments]
+        return recording.trace_of(invocation, options, settings.environment(options), Path(scratch), None)
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise CommandError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _summary(trace: Trace) -> str:
+    findings = Counter(each.entry["severity"] for process in trace.processes for each in process.findings.values())
+    parts = [words.counted(trace.call_count, "call")]
+    parts += [words.counted(count, severity) for severity, count in sorted(findings.items())] or ["no findings"]
+    return ", ".join(parts + [f"exit status {trace.status}"] * bool(trace.status))
