@@ -15,7 +15,10 @@ enum {
     MAX_PIECES = 64, // of a long row, for the threads
     MIN_SAMPLED_ROW = 512,
     MIN_RADIX_ROW = 256,
+    MAX_BATCHED_ROW = BLOCK / 4,
 };
+
+_Static_assert((BLOCK * MAX_BATCHED_ROW) <= 1 << 16, "write_results divides by a 16-bit reciprocal");
 
 // The digits from `low` to `high`, both included.
 typedef struct Bracket {
@@ -312,7 +315,7 @@ static int64_t find_nan(const Row *row, Tally tally)
 static bool radix_is_quicker(const Row *row, int64_t wanted)
 {
     return wanted == row->length && wanted >= MIN_RADIX_ROW && wanted <= SORT_SHORT_ROW &&
-           (row->code.bytes <= 2 || VECTOR_BYTES < 64);
+           (row->code.bytes == 1 || VECTOR_BYTES < 64);
 }
 
 // Gives the words of the wanted ranks, in order.
@@ -338,6 +341,28 @@ static const uint64_t *rank_row(const Sort *sort, const Row *row)
     return words + from;
 }
 
+// Rows too short to repay their own passes make their words together, as one `batch`. Gives the words of the wanted
+// ranks of each row in turn, with indices into the batch.
+static const uint64_t *rank_batch(const Sort *sort, const Row *batch)
+{
+    sieve_piece(batch, every_digit, 0, batch->length);
+    uint64_t *kept = batch->words, *end = batch->words + batch->length;
+    for (uint64_t *words = batch->words; words < end; words += sort->length) {
+        SIMD_NAME(quicksort)(words, sort->length, sort->from, sort->to);
+        if (batch->shift != 0) {
+            break_ties(batch, words, sort->length, sort->from, sort->to, batch->shift);
+        }
+    }
+    if (sort->to - sort->from < sort->length) {
+        for (const uint64_t *words = batch->words; words < end; words += sort->length) {
+            for (int64_t rank = sort->from; rank < sort->to; rank++) {
+                *kept++ = words[rank];
+            }
+        }
+    }
+    return batch->words;
+}
+
 // ---- From words to results.
 
 typedef struct Results {
@@ -345,6 +370,7 @@ typedef struct Results {
     const uint64_t *words;
     char *values;
     int64_t *indices;
+    uint32_t batched_length; // of each row, if `row` is a batch
 } Results;
 
 ALWAYS_INLINE void gather_values(Results results, Row row, int64_t begin, int64_t end, int bytes)
@@ -358,7 +384,14 @@ static void write_results(int64_t begin, int64_t end, void *arguments)
 {
     Results results = *(const Results *)arguments;
     Row row = *results.row;
-    if (results.indices != NULL) {
+    if (results.indices != NULL && results.batched_length > 0) {
+        // A remainder without a division, which is exact for indices this small.
+        uint32_t reciprocal = CEIL_DIV(1U << 16, results.batched_length);
+        for (int64_t i = begin; i < end; i++) {
+            uint32_t index = (uint32_t)results.words[i];
+            results.indices[i] = index - (index * reciprocal >> 16) * results.batched_length;
+        }
+    } else if (results.indices != NULL) {
         for (int64_t i = begin; i < end; i++) {
             results.indices[i] = index_of(&row, results.words[i]);
         }
@@ -385,24 +418,27 @@ void SIMD_NAME(sort_rows)(const Sort *sort, int64_t begin, int64_t end, uint64_t
 {
     Row row = {
         .code = key_code(sort->dtype, sort->descending),
-        .length = sort->length,
         .index_bits = MAX(64 - __builtin_clzll((uint64_t)sort->length), 32),
         .words = words,
     };
     int64_t wanted = sort->to - sort->from;
-    for (int64_t i = begin; i < end; i++) {
-        row.elements = (const char *)sort->input + i * row.length * row.code.bytes;
+    int64_t batch_rows = sort->length <= MAX_BATCHED_ROW && !sort->nan_wins ? BLOCK / sort->length : 1;
+    for (int64_t i = begin; i < end; i += batch_rows) {
+        int64_t rows = MIN(batch_rows, end - i), count = rows * wanted;
+        row.elements = (const char *)sort->input + i * sort->length * row.code.bytes;
+        row.length = rows * sort->length;
         choose_first_digit(&row);
         Results results = {
             .row = &row,
-            .words = rank_row(sort, &row),
+            .words = rows > 1 ? rank_batch(sort, &row) : rank_row(sort, &row),
             .values = sort->values != NULL ? (char *)sort->values + i * wanted * row.code.bytes : NULL,
             .indices = sort->indices != NULL ? sort->indices + i * wanted : NULL,
+            .batched_length = rows > 1 ? (uint32_t)sort->length : 0,
         };
-        if (wanted <= SORT_SHORT_ROW) {
-            write_results(0, wanted, &results);
+        if (count <= SORT_SHORT_ROW) {
+            write_results(0, count, &results);
         } else {
-            pool_for(wanted, POOL_GRAIN, write_results, &results);
+            pool_for(count, POOL_GRAIN, write_results, &results);
         }
     }
 }
