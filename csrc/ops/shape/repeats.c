@@ -59,6 +59,9 @@ void repeat_interleave_int_with_dim_plan(Plan *plan, const RepeatInterleaveIntWi
 
 enum { INPUT, COUNTS, OUT, ENDS };
 
+// Copies of a small slice that are written whatever its count, which spares a branch. Later slices cover the surplus.
+enum { BURST = 8 };
+
 typedef struct Interleave {
     int64_t length, output_size; // along the axis, in slices
     int64_t slice_bytes;
@@ -105,7 +108,16 @@ ALWAYS_INLINE void copy_slices_of(Interleave job, int64_t begin, int64_t end, in
     int64_t row = begin / job.output_size, source = source_of(&job, begin % job.output_size);
     for (int64_t at = begin; at < end;) {
         const char *slice = job.input + (row * job.length + source) * bytes;
-        for (int64_t stop = MIN(row * job.output_size + job.ends[source], end); at < stop; at++) {
+        int64_t stop = MIN(row * job.output_size + job.ends[source], end);
+        if (bytes <= 8 && at + BURST <= end) {
+            uint64_t element = 0;
+            memcpy(&element, slice, (size_t)bytes);
+            for (int i = 0; i < BURST; i++) {
+                memcpy(job.out + (at + i) * bytes, &element, (size_t)bytes);
+            }
+            at = MIN(at + BURST, stop);
+        }
+        for (; at < stop; at++) {
             memcpy(job.out + at * bytes, slice, (size_t)bytes);
         }
         if (++source == job.length) {
