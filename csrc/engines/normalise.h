@@ -18,6 +18,8 @@ typedef struct Normalise {
     const float *weight, *bias;
     void *output, *sum;
     float *mean, *rstd; // of each row
+
+    bool streams; // the engine's own
 } Normalise;
 
-SIMD_DECLARE(void, normalise_run, (const Normalise *job));
+SIMD_DECLARE(void, normalise_run, (Normalise * job));

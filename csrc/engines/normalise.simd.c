@@ -12,25 +12,27 @@ ALWAYS_INLINE RowSummary merge_moments(RowSummary a, RowSummary b)
                         a.total + b.total + gap * gap * (a.count * b.count / count)};
 }
 
-// Squares are taken about a first estimate of the mean, so a large mean cancels no digits.
+// Squares are taken about 0. If the mean turns out large enough to cancel digits, they are taken again about that.
 ALWAYS_INLINE RowSummary chunk_moments(aclDataType dtype, const void *input, int64_t begin, int64_t end)
 {
-    float share = 1 / (float)(end - begin);
-    Turns sums = {0};
-    EACH_VECTOR(at, lanes, begin, end,
-                { sums = turns_pass(sums, vec_fma(row_load(dtype, input, at, lanes), vec_splat(share), sums.next)); });
-    float estimate = turns_sum(sums);
-
-    VecF32 distances = {0};
-    Turns squares = {0};
-    EACH_VECTOR(at, lanes, begin, end, {
-        VecF32 distance = row_padded(row_load(dtype, input, at, lanes) - estimate, lanes, 0);
-        distances += distance;
-        squares = turns_pass(squares, vec_fma(distance, distance, squares.next));
-    });
-    double excess = isfinite(estimate) ? vec_sum(distances) : 0;
-    double total = turns_sum(squares) - excess * excess * share;
-    return (RowSummary){(double)(end - begin), estimate + excess * share, total < 0 ? 0 : total};
+    double count = (double)(end - begin);
+    VecF32 share = vec_splat(1 / (float)count);
+    for (float estimate = 0;;) {
+        Turns distances = {0};
+        Turns squares = {0};
+        EACH_VECTOR(at, lanes, begin, end, {
+            VecF32 distance = row_padded(row_load(dtype, input, at, lanes) - estimate, lanes, 0);
+            distances = turns_pass(distances, vec_fma(distance, share, distances.next));
+            squares = turns_pass(squares, vec_fma(distance, distance, squares.next));
+        });
+        double excess = turns_sum(distances);
+        double total = turns_sum(squares) - excess * excess * count;
+        bool accurate = excess * excess * count <= total && total < INFINITY;
+        if (accurate || estimate != 0 || excess == 0 || !isfinite(excess)) {
+            return (RowSummary){count, estimate + excess, total < 0 ? 0 : total};
+        }
+        estimate = (float)excess;
+    }
 }
 
 ALWAYS_INLINE RowSummary moments_as(aclDataType dtype, const Normalise *job, const RowPiece *piece)
@@ -90,8 +92,11 @@ ALWAYS_INLINE void scale_elements(aclDataType dtype, Normalise job, const RowPie
     int64_t count = piece->count;
     int64_t first_weight = (job.groups > 1 ? piece->row % job.groups * job.length : 0) + piece->column;
     VecF32 offset = vec_splat(-row.mean_rest * row.rstd);
+    int64_t ahead = piece->ahead;
+    bool streams = job.streams && row_can_stream(dtype, row_address(dtype, job.output, first));
     EACH_VECTOR(at, lanes, 0, count, {
         VecF32 x = load_sum(dtype, job.input, job.addend, first + at, lanes);
+        row_prefetch(dtype, job.input, first + at + ahead);
         VecF32 y = job.centres ? vec_fma(x - row.mean, vec_splat(row.rstd), offset) : x * row.rstd;
         if (job.weight != NULL) {
             y *= row_load(ACL_FLOAT, job.weight, first_weight + at, lanes);
@@ -102,7 +107,7 @@ ALWAYS_INLINE void scale_elements(aclDataType dtype, Normalise job, const RowPie
         if (job.addend != NULL) {
             row_store(dtype, job.sum, first + at, lanes, x);
         }
-        row_store(dtype, job.output, first + at, lanes, y);
+        row_write(dtype, streams, job.output, first + at, lanes, y);
     });
 }
 
@@ -110,15 +115,18 @@ ALWAYS_INLINE void scale_elements(aclDataType dtype, Normalise job, const RowPie
 ALWAYS_INLINE void scale_runs(aclDataType dtype, Normalise job, const RowPiece *piece, Statistics row)
 {
     int64_t channel = (piece->row % job.groups * job.length + piece->column) / job.run;
+    int64_t ahead = piece->ahead;
     int64_t piece_end = piece->first + piece->count;
     int64_t run_end = piece->first - piece->column % job.run + job.run;
     for (int64_t begin = piece->first; begin < piece_end; begin = run_end, run_end += job.run, channel++) {
         int64_t end = MIN(run_end, piece_end);
         float scale = job.weight != NULL ? row.rstd * job.weight[channel] : row.rstd;
         float shift = (job.bias != NULL ? job.bias[channel] : 0) - row.mean_rest * scale;
+        bool streams = job.streams && row_can_stream(dtype, row_address(dtype, job.output, begin));
         EACH_VECTOR(at, lanes, begin, end, {
             VecF32 x = row_load(dtype, job.input, at, lanes);
-            row_store(dtype, job.output, at, lanes, vec_fma(x - row.mean, vec_splat(scale), vec_splat(shift)));
+            row_prefetch(dtype, job.input, at + ahead);
+            row_write(dtype, streams, job.output, at, lanes, vec_fma(x - row.mean, vec_splat(scale), vec_splat(shift)));
         });
     }
 }
@@ -142,8 +150,9 @@ static void finish(const void *untyped, const RowPiece *piece, const RowSummary 
     }
 }
 
-void SIMD_NAME(normalise_run)(const Normalise *job)
+void SIMD_NAME(normalise_run)(Normalise *job)
 {
     static const RowPasses passes = {summarise, merge, finish};
+    job->streams = row_streaming_pays(job->dtype, job->input, job->output, job->rows * job->length);
     rowwise_run(&passes, job, job->rows, job->length);
 }

@@ -4,6 +4,7 @@
 
 #include "base/half.h"
 #include "base/macros.h"
+#include "base/streaming.h"
 #include "nnop/dtype.h"
 
 // function(dtype, ...)
@@ -88,6 +89,33 @@ ALWAYS_INLINE void row_store(aclDataType dtype, void *data, int64_t at, int lane
         memcpy(address, &halves, (size_t)lanes * 2);
 #endif
     }
+}
+
+// Whether a job should write an output of `count` elements past the caches. An input that it replaces is in them.
+static inline bool row_streaming_pays(aclDataType dtype, const void *input, const void *output, int64_t count)
+{
+    return dtype == ACL_FLOAT && input != output && streaming_pays((uint64_t)count * sizeof(float));
+}
+
+// Whether a run from this address can do so.
+ALWAYS_INLINE bool row_can_stream(aclDataType dtype, const void *address)
+{
+    return dtype == ACL_FLOAT && (uintptr_t)address % VECTOR_BYTES == 0;
+}
+
+ALWAYS_INLINE void row_write(aclDataType dtype, bool streams, void *data, int64_t at, int lanes, VecF32 value)
+{
+    if (streams && lanes == LANES) {
+        vec_stream(row_address(dtype, data, at), value);
+    } else {
+        row_store(dtype, data, at, lanes, value);
+    }
+}
+
+// It may lie beyond the array.
+ALWAYS_INLINE void row_prefetch(aclDataType dtype, const void *data, int64_t at)
+{
+    __builtin_prefetch(row_address(dtype, data, at), 0, 2);
 }
 
 // What storing and loading it would leave.

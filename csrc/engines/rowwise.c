@@ -21,8 +21,9 @@ typedef struct Rows {
 static void run_whole_rows(int64_t begin, int64_t end, void *arguments)
 {
     const Rows *rows = arguments;
+    int64_t ahead = rows->length <= POOL_GRAIN ? rows->length : 0;
     for (int64_t row = begin; row < end; row++) {
-        RowPiece piece = {.row = row, .first = row * rows->length, .count = rows->length, .whole = true};
+        RowPiece piece = {row, 0, row * rows->length, rows->length, ahead, .whole = true};
         RowSummary summary = rows->passes->summarise(rows->job, &piece);
         rows->passes->finish(rows->job, &piece, &summary);
     }

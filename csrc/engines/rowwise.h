@@ -12,7 +12,8 @@ typedef struct RowPiece {
     int64_t column; // of its first element
     int64_t first;  // the same, counted from the array's start
     int64_t count;
-    bool whole; // so both passes run in one block, and share pool_scratch
+    int64_t ahead; // how far on the elements lie that are worth prefetching, to overlap memory with arithmetic
+    bool whole;    // so both passes run in one block, and share pool_scratch
 } RowPiece;
 
 typedef struct RowSummary {

@@ -15,7 +15,8 @@ typedef struct Softmax {
     AxisSplit split;
     const void *input;
     void *output; // may be the input
+    bool streams; // the engine's own
 } Softmax;
 
 // Of any floating dtype but DOUBLE.
-SIMD_DECLARE(void, softmax_run, (const Softmax *job));
+SIMD_DECLARE(void, softmax_run, (Softmax * job));

@@ -53,6 +53,7 @@ ALWAYS_INLINE RowSummary summarise_as(aclDataType dtype, const Softmax *job, con
     const void *input = row_address(dtype, job->input, piece->first);
     float *powers = kept_powers(job, piece);
     int64_t count = piece->count;
+    int64_t ahead = piece->ahead;
     float peak = peak_of(dtype, input, count);
     double total = 0;
     for (int64_t begin = 0; begin < count; begin += SUM_CHUNK) {
@@ -61,6 +62,7 @@ ALWAYS_INLINE RowSummary summarise_as(aclDataType dtype, const Softmax *job, con
         EACH_VECTOR(at, lanes, begin, end, {
             VecF32 power = row_padded(vec_decay(row_load(dtype, input, at, lanes) - peak), lanes, 0);
             sum += power;
+            row_prefetch(dtype, input, at + ahead);
             if (powers != NULL) {
                 vec_store(powers + at, power);
             }
@@ -90,12 +92,14 @@ ALWAYS_INLINE void finish_as(aclDataType dtype, const Softmax *job, const RowPie
     int64_t count = piece->count;
     VecF32 peak = vec_splat((float)summary->centre);
     VecF32 norm = vec_splat(kind == SOFTMAX_LOG ? logf((float)summary->total) : 1 / (float)summary->total);
+    bool streams = job->streams && row_can_stream(dtype, output);
     if (powers != NULL) {
-        EACH_VECTOR(at, lanes, 0, count, { row_store(dtype, output, at, lanes, vec_load(powers + at) * norm); });
+        EACH_VECTOR(at, lanes, 0, count,
+                    { row_write(dtype, streams, output, at, lanes, vec_load(powers + at) * norm); });
         return;
     }
     EACH_VECTOR(at, lanes, 0, count, {
-        row_store(dtype, output, at, lanes, vec_softmax(kind, row_load(dtype, input, at, lanes), peak, norm));
+        row_write(dtype, streams, output, at, lanes, vec_softmax(kind, row_load(dtype, input, at, lanes), peak, norm));
     });
 }
 
@@ -177,11 +181,12 @@ static void run_tiles(int64_t begin, int64_t end, void *arguments)
     }
 }
 
-void SIMD_NAME(softmax_run)(const Softmax *job)
+void SIMD_NAME(softmax_run)(Softmax *job)
 {
     AxisSplit split = job->split;
     if (split.inner == 1) {
         static const RowPasses passes = {summarise, merge, finish};
+        job->streams = row_streaming_pays(job->dtype, job->input, job->output, split.outer * split.length);
         rowwise_run(&passes, job, split.outer, split.length);
         return;
     }
