@@ -7,7 +7,7 @@ from harness import assert_close
 from table import bfloat16
 
 from pyacl_sim import *
-from pyacl_sim import Device
+from pyacl_sim import AclError, Device
 
 NARROW = [np.float32, np.float16, bfloat16]
 # Every tail of a vector, several chunks, rows that are cut into pieces, and rows too long to keep their powers.
@@ -79,7 +79,7 @@ def test_layer_norm_of_rows(any_cpu, dtype):
 
 @pytest.mark.parametrize("length", [7, 1000, 300_000])
 def test_a_large_mean_costs_layer_norm_no_digits(device, length):
-    x = normal((2, length)) + np.float32(1e5)
+    x = normal((5, length)) + np.float32([[0.9], [1.1], [-30], [1e3], [1e5]])
     check(layer_norm(device, x)[0], torch.layer_norm(wide(x), [length]))
 
 
@@ -114,3 +114,66 @@ def test_rms_norm_takes_an_rstd_without_the_normalised_axis(device):
     outputs = device.empty(x.shape, x.dtype), device.empty((2, 3), np.float32)
     _, rstd = device.run(aclnnRmsNorm, x, gamma, 0.0, *outputs)
     check(rstd, wide(x).square().mean(2).rsqrt())
+
+
+def batch_norm(device, x, training, saved_shape=None):
+    """With the running mean 1 and variance 2. Gives those, then the three outputs."""
+    running = [device.upload(np.full(x.shape[1], value, np.float32)) for value in (1, 2)]
+    saved = [device.upload(np.full(saved_shape or x.shape[1], 7, np.float32)) for _ in range(2)]
+    weight, bias = normal(x.shape[1], seed=1), normal(x.shape[1], seed=2)
+    out = device.empty(x.shape, x.dtype)
+    return device.run(aclnnBatchNorm, x, weight, bias, *running, training, 0.25, 1e-5, out, *saved)
+
+
+@pytest.mark.parametrize("dtype", NARROW)
+@pytest.mark.parametrize("training", [False, True])
+def test_batch_norm_finds_the_channels_of_each_block(any_cpu, dtype, training):
+    for shape in [(30_000, 3), (2, 70_001), (1000, 5, 15), (900, 5, 17), (1, 2, 70_001)]:
+        x, weight, bias = normal(shape, dtype), normal(shape[1], seed=1), normal(shape[1], seed=2)
+        running = [torch.full([shape[1]], value, dtype=torch.float64) for value in (1, 2)]
+        out = torch.nn.functional.batch_norm(wide(x), *running, wide(weight), wide(bias), training, 0.25)
+        for actual, wanted in zip(batch_norm(any_cpu, x, training), (*running, out), strict=False):
+            check(actual, wanted, sums=True)
+
+
+@pytest.mark.parametrize(("batches", "training"), [(4, False), (0, True)])
+def test_batch_norm_changes_no_statistics_in_inference_or_for_an_empty_batch(device, batches, training):
+    mean, variance, _, *saved = batch_norm(device, normal((batches, 2)), training)
+    assert [each.tolist() for each in (mean, variance, *saved)] == [[1, 1], [2, 2], [7, 7], [7, 7]]
+
+
+def test_only_inference_takes_empty_saved_statistics(device, findings):
+    batch_norm(device, normal((4, 2)), False, saved_shape=[0])
+    with pytest.raises(AclError, match="saveMean has shape"):
+        batch_norm(device, normal((4, 2)), True, saved_shape=[0])
+    findings.take("call-refused")
+
+
+def test_batch_norm_refuses_to_train_on_one_sample(device, findings):
+    with pytest.raises(AclError, match="more than one element in each channel"):
+        batch_norm(device, normal((1, 2)), True)
+    findings.take("call-refused")
+
+
+def test_batch_norm_refuses_channels_last(device, findings):
+    x = device.upload(normal((2, 3, 3, 3)), ACL_FORMAT_NHWC)
+    with pytest.raises(AclError, match="input has format ACL_FORMAT_NHWC"):
+        device.run(aclnnBatchNorm, x, None, None, None, None, False, 0.1, 1e-5, x, None, None)
+    findings.take("call-refused")
+
+
+@pytest.mark.parametrize("shape", [(1540, 4100), (77, 20, 4100)])
+def test_outputs_too_large_for_the_caches(device, shape):
+    """They are streamed, in the runs that happen to be aligned."""
+    x = normal(shape)
+    given, out = device.upload(x), device.empty(shape, np.float32)
+    statistics = [device.empty((len(x), 4), np.float32) for _ in range(2)]
+    sizes = (*shape[:2], x[0, 0].size)
+    some = slice(None, None, 19)
+    sample = wide(x[some])
+
+    check(device.run(aclnnSoftmax, given, -1, out)[some] * 1024, torch.softmax(sample, -1) * 1024)
+    grouped = device.run(aclnnGroupNorm, given, None, None, *sizes, 4, 1e-5, out, *statistics)[0]
+    check(grouped[some], torch.group_norm(sample, 4))
+    halved = device.run(aclnnBatchNorm, given, None, None, None, None, False, 0, 3, out, None, None)[2]
+    check(halved[some], sample / 2)

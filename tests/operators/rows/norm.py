@@ -74,6 +74,34 @@ def group_norm(self, gamma, beta, batches, channels, area, group, eps):
     return out, mean[..., 0], (variance[..., 0] + eps).rsqrt()
 
 
+def batch_norm_arguments(draw):
+    x = draw.tensor(draw.shape(min_rank=2, min_length=2))
+    training = draw.flag()
+    channels, dtype = [x.shape[1]], draw.choice(x.dtype, np.float32)
+    saved = Out(channels, dtype)
+    return {
+        "input": x,
+        "weight": maybe(draw, draw.tensor(channels, dtype, low=-2)),
+        "bias": maybe(draw, draw.tensor(channels, dtype, low=-2)),
+        "runningMean": maybe(draw, draw.tensor(channels, dtype, low=-2)),
+        "runningVar": maybe(draw, draw.tensor(channels, dtype, low=0.5)),
+        "training": training,
+        "momentum": draw.choice(0.1, 0.75),
+        "eps": draw.choice(1e-5, 0.5),
+        "saveMean": saved if training else None,
+        "saveInvstd": saved if training else None,
+    }
+
+
+def batch_norm(x, weight, bias, mean, variance, training, momentum, eps):
+    mean = torch.zeros(x.shape[1]) if mean is None else mean
+    variance = torch.ones(x.shape[1]) if variance is None else variance
+    x, weight, bias, mean, variance = doubles(x, weight, bias, mean, variance)
+    out = torch.nn.functional.batch_norm(x, mean, variance, weight, bias, training, momentum, eps)
+    batch_mean, batch_variance = moments(x, (0, *range(2, x.ndim)))
+    return mean, variance, out, batch_mean.flatten(), batch_variance.flatten()
+
+
 def rms_norm_arguments(draw):
     x, last = last_axes(draw)
     gamma = draw.tensor(last, draw.choice(x.dtype, np.float32))
@@ -110,6 +138,7 @@ ROWS = [
     Row("aclnnLogSoftmax", torch.log_softmax, along_an_axis),
     Row("aclnnLayerNorm", layer_norm, layer_norm_arguments, sums=True),
     Row("aclnnGroupNorm", group_norm, group_norm_arguments, sums=True),
+    Row("aclnnBatchNorm", batch_norm, batch_norm_arguments, sums=True, specials=False),
     Row("aclnnRmsNorm", rms_norm, rms_norm_arguments),
     Row("aclnnAddRmsNorm", add_rms_norm, add_rms_norm_arguments("x1", "x2")),
     Row("aclnnInplaceAddRmsNorm", inplace_add_rms_norm, add_rms_norm_arguments("x1Ref", "x2Ref")),
