@@ -199,6 +199,15 @@ def test_multinomial_follows_each_rows_weights(device, scale):
         assert_frequencies(drawn, row)
 
 
+@pytest.mark.parametrize(("classes", "samples"), [(1, 3), (77, 20_001), (140_000, 1025)])
+def test_multinomial_inverts_the_running_totals(device, classes, samples):
+    weights = np.random.default_rng(0).integers(1, 9, (3, classes)).astype(np.float32)
+    fractions = uniform(device, seed=4, count=(3, samples))
+    totals = weights.cumsum(1, float)
+    expected = [np.searchsorted(row, row[-1] * each, "right") for row, each in zip(totals, fractions, strict=True)]
+    np.testing.assert_array_equal(multinomial(device, weights, samples, True), expected)
+
+
 def test_multinomial_without_replacement_draws_from_what_is_left(device):
     weights = np.float32([1, 0, 2, 5])
     drawn = multinomial(device, np.tile(weights, (20_000, 1)), 2, False)

@@ -2,6 +2,7 @@
 #include "ops/random/sampling.gen.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/macros.h"
 #include "base/pool.h"
@@ -10,103 +11,121 @@
 #include "ops/random/grid.h"
 #include "ops/sort/ranks.h"
 
-enum { MAX_CLASSES = 1 << 24 };
-enum { OUT, WEIGHTS, TOTALS };
+enum { MAX_CLASSES = 1 << 24, SHORT_ROW = POOL_SCRATCH_BYTES / sizeof(double) };
+enum { OUT, WEIGHTS, LONG_ROWS };
 
 typedef struct Sampling {
     RandomStream stream;
     int64_t rows, classes, samples;
+    int64_t share; // with replacement: the samples of a row that are drawn from one reading of it
 } Sampling;
 
 typedef struct Urns {
     Sampling sizes;
-    const Array *given;
-    double *weights; // [rows, classes]
-    bool cumulative; // each weight includes those before it
+    const Array *operands;
     atomic_bool improper;
 } Urns;
 
-static void fill_urns(int64_t begin, int64_t end, void *arguments)
+static void read_weights(double *weights, Urns *urns, int64_t row)
 {
-    Urns *urns = arguments;
+    const Array *given = &urns->operands[WEIGHTS];
     int64_t classes = urns->sizes.classes;
-    aclDataType dtype = urns->given->dtype;
-    for (int64_t row = begin; row < end; row++) {
-        double *weights = urns->weights + row * classes;
-        convert(weights, ACL_DOUBLE, (const char *)urns->given->data + row * classes * dtype_bytes(dtype), dtype,
-                classes);
-        if (!SIMD_PICK(random_scale_weights)(weights, classes)) {
-            urns->improper = true;
-        }
-        double total = 0;
-        for (int64_t i = 0; urns->cumulative && i < classes; i++) {
-            total += weights[i];
-            weights[i] = total;
-        }
+    convert(weights, ACL_DOUBLE, (const char *)given->data + row * classes * dtype_bytes(given->dtype), given->dtype,
+            classes);
+    if (!SIMD_PICK(random_scale_weights)(weights, classes)) {
+        urns->improper = true;
     }
 }
 
-static void prepare_urns(const Launch *launch, Urns *urns)
+static void report_improper(const Launch *launch, const Urns *urns)
 {
-    urns->sizes = *(const Sampling *)launch->tiling;
-    urns->given = &launch->operands[WEIGHTS];
-    pool_for(urns->sizes.rows, POOL_GRAIN / urns->sizes.classes, fill_urns, urns);
     if (urns->improper) {
         launch_warn(launch, RULE_UNDEFINED_RESULT,
                     "self holds a weight that is negative or not finite, or a row whose weights are all 0");
     }
 }
 
-// The first class whose running total exceeds the target, so never one of weight 0.
-static int64_t class_at(const double *totals, int64_t classes, double target)
+// For each word, the first class whose running total exceeds its share of the whole, so never one of weight 0. The
+// searches advance together, which lets their waits for memory overlap.
+static void find_classes(int64_t *out, const uint64_t *words, int count, const double *totals, int64_t classes)
 {
-    int64_t low = 0;
-    for (int64_t left = classes; left > 1; left -= left / 2) {
-        low += totals[low + left / 2 - 1] <= target ? left / 2 : 0;
+    int64_t found[GENERATE_BLOCK];
+    double targets[GENERATE_BLOCK];
+    for (int i = 0; i < count; i++) {
+        targets[i] = random_fraction(words[i]) * totals[classes - 1];
+        found[i] = 0;
     }
-    return low;
+    for (int64_t left = classes; left > 1; left -= left / 2) {
+        int64_t half = left / 2;
+        for (int i = 0; i < count; i++) {
+            found[i] += half & -(int64_t)(totals[found[i] + half - 1] <= targets[i]);
+        }
+    }
+    memcpy(out, found, (size_t)count * sizeof *found);
 }
 
-static void draw_classes(void *values, int64_t first, int count, const void *context)
+static void draw_shares(int64_t begin, int64_t end, void *arguments)
 {
-    const Urns *urns = context;
+    Urns *urns = arguments;
     Sampling sizes = urns->sizes;
-    uint64_t words[GENERATE_BLOCK];
-    SIMD_PICK(random_words)(words, first, count, sizes.stream);
-    for (int i = 0; i < count;) {
-        int64_t row = (first + i) / sizes.samples;
-        const double *totals = urns->weights + row * sizes.classes;
-        for (int64_t end = MIN((row + 1) * sizes.samples - first, count); i < end; i++) {
-            double target = random_fraction(words[i]) * totals[sizes.classes - 1];
-            ((int64_t *)values)[i] = class_at(totals, sizes.classes, target);
+    int64_t shares = CEIL_DIV(sizes.samples, sizes.share);
+    for (int64_t share = begin; share < end; share++) {
+        int64_t row = share / shares;
+        double *totals =
+            sizes.classes > SHORT_ROW ? (double *)urns->operands[LONG_ROWS].data + row * sizes.classes : pool_scratch();
+        read_weights(totals, urns, row);
+        double total = 0;
+        for (int64_t i = 0; i < sizes.classes; i++) {
+            total += totals[i];
+            totals[i] = total;
+        }
+        int64_t first = row * sizes.samples + share % shares * sizes.share;
+        int64_t stop = MIN(first + sizes.share, (row + 1) * sizes.samples);
+        while (first < stop) {
+            int odd = (int)(first % 2);
+            int count = (int)MIN(stop - first, GENERATE_BLOCK - odd);
+            uint64_t words[GENERATE_BLOCK];
+            SIMD_PICK(random_words)(words, first - odd, count + odd, sizes.stream);
+            find_classes((int64_t *)urns->operands[OUT].data + first, words + odd, count, totals, sizes.classes);
+            first += count;
         }
     }
 }
 
 static void run_with_replacement(const Launch *launch)
 {
-    Urns urns = {.weights = launch->operands[TOTALS].data, .cumulative = true};
-    prepare_urns(launch, &urns);
-    generate(&launch->operands[OUT], ACL_INT64, draw_classes, &urns);
+    Sampling sizes = *(const Sampling *)launch->tiling;
+    Urns urns = {sizes, launch->operands};
+    pool_for(sizes.rows * CEIL_DIV(sizes.samples, sizes.share), POOL_GRAIN / (sizes.classes + sizes.share), draw_shares,
+             &urns);
+    report_improper(launch, &urns);
+}
+
+static void read_rates(int64_t begin, int64_t end, void *arguments)
+{
+    Urns *urns = arguments;
+    for (int64_t row = begin; row < end; row++) {
+        read_weights((double *)urns->operands[OUT].data + row * urns->sizes.classes, urns, row);
+    }
 }
 
 // Each class arrives after an exponential time, at a rate that is its weight. The order of arrival is a draw without
 // replacement, and the greatest speed arrives first.
-static void draw_speeds(void *values, int64_t first, int count, const void *context)
+static void rates_to_speeds(void *values, int64_t first, int count, const void *context)
 {
-    const Urns *urns = context;
     double times[GENERATE_BLOCK];
-    SIMD_PICK(random_exponential)(times, first, count, &urns->sizes.stream);
+    SIMD_PICK(random_exponential)(times, first, count, context);
     for (int i = 0; i < count; i++) {
-        ((double *)values)[i] = urns->weights[first + i] / times[i];
+        ((double *)values)[i] /= times[i];
     }
 }
 
 static void run_race(const Launch *launch)
 {
-    Urns urns = {.weights = launch->operands[OUT].data};
-    prepare_urns(launch, &urns);
-    generate(&launch->operands[OUT], ACL_DOUBLE, draw_speeds, &urns);
+    Urns urns = {*(const Sampling *)launch->tiling, launch->operands};
+    pool_for(urns.sizes.rows, POOL_GRAIN / urns.sizes.classes, read_rates, &urns);
+    generate(&launch->operands[OUT], ACL_DOUBLE, rates_to_speeds, &urns.sizes.stream);
+    report_improper(launch, &urns);
 }
 
 void multinomial_plan(Plan *plan, const MultinomialArgs *args)
@@ -129,9 +148,11 @@ void multinomial_plan(Plan *plan, const MultinomialArgs *args)
 
     const Tensor *weights = plan_contiguous(plan, self);
     if (args->replacement || sizes.samples == 1) {
+        bool is_long = sizes.classes > SHORT_ROW;
+        sizes.share = is_long ? sizes.samples : MIN(sizes.samples, MAX(sizes.classes, POOL_GRAIN / 4));
         const Tensor *drawn = plan_result(plan, ACL_INT64, &shape);
         PLAN_KERNEL(plan, &replacing_kernel, &sizes, writes(drawn), reads(weights),
-                    scratch(plan, self->count * (int64_t)sizeof(double)));
+                    scratch(plan, is_long ? self->count * (int64_t)sizeof(double) : 0));
         plan_output(plan, drawn, args->out);
     } else {
         const Tensor *speeds = plan_result(plan, ACL_DOUBLE, &self->shape);
