@@ -20,10 +20,10 @@ typedef struct Totals {
     double loss, weight;
 } Totals;
 
-// Steps count bytes.
 typedef struct Samples {
     const char *scores;
-    int64_t sample_step, class_step;
+    int64_t score_bytes;
+    int64_t sample_stride, class_stride;
     int64_t classes;
     const volatile int64_t *targets;
     int64_t ignored;
@@ -32,11 +32,11 @@ typedef struct Samples {
 static Samples samples_of(const Launch *launch)
 {
     const Array *scores = &launch->operands[SCORES];
-    int64_t bytes = dtype_bytes(scores->dtype);
     return (Samples){
         .scores = scores->data,
-        .sample_step = scores->strides[0] * bytes,
-        .class_step = scores->strides[1] * bytes,
+        .score_bytes = dtype_bytes(scores->dtype),
+        .sample_stride = scores->strides[0],
+        .class_stride = scores->strides[1],
         .classes = scores->shape[1],
         .targets = launch->operands[TARGETS].data,
         .ignored = ((const NllTiling *)launch->tiling)->ignored,
@@ -50,7 +50,7 @@ static bool is_class(const Samples *samples, int64_t target)
 
 static const void *score_address(const Samples *samples, int64_t sample, int64_t target)
 {
-    return samples->scores + sample * samples->sample_step + target * samples->class_step;
+    return samples->scores + (sample * samples->sample_stride + target * samples->class_stride) * samples->score_bytes;
 }
 
 static float score_at(aclDataType dtype, const void *address)
@@ -70,6 +70,7 @@ static void run_samples(int64_t begin, int64_t end, void *arguments)
     aclDataType dtype = launch->operands[SCORES].dtype;
     const float *weights = launch->operands[WEIGHTS].data;
     float *losses = tiling->reduction == REDUCTION_NONE ? launch->operands[LOSS].data : NULL;
+    Totals *stored = (Totals *)launch->operands[BLOCK_TOTALS].data + begin / BLOCK_SAMPLES;
     Totals totals = {0};
     for (int64_t sample = begin; sample < end; sample++) {
         int64_t target = samples.targets[sample];
@@ -80,7 +81,8 @@ static void run_samples(int64_t begin, int64_t end, void *arguments)
                              "target[%" PRId64 "] is %" PRId64 ", but must be one of the %" PRId64
                              " classes of self, or ignoreIndex, which is %" PRId64,
                              sample, target, samples.classes, samples.ignored);
-                break;
+                *stored = (Totals){0};
+                return;
             }
             loss = -weights[target] * score_at(dtype, score_address(&samples, sample, target));
             totals.loss += loss;
@@ -90,7 +92,7 @@ static void run_samples(int64_t begin, int64_t end, void *arguments)
             losses[sample] = loss;
         }
     }
-    ((Totals *)launch->operands[BLOCK_TOTALS].data)[begin / BLOCK_SAMPLES] = totals;
+    *stored = totals;
 }
 
 static void run_nll(const Launch *launch)
@@ -114,11 +116,10 @@ static void run_nll(const Launch *launch)
 static void trace_nll(const Launch *launch)
 {
     Samples samples = samples_of(launch);
-    size_t bytes = (size_t)dtype_bytes(launch->operands[SCORES].dtype);
     for (int64_t sample = 0; sample < launch->operands[TARGETS].count; sample++) {
         int64_t target = samples.targets[sample];
         if (target != samples.ignored && is_class(&samples, target)) {
-            launch_touch(launch, SCORES, score_address(&samples, sample, target), bytes);
+            launch_touch(launch, SCORES, score_address(&samples, sample, target), (size_t)samples.score_bytes);
         }
     }
 }
