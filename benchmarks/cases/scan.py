@@ -6,7 +6,7 @@ import torch
 from numpy.typing import DTypeLike
 
 from benchmarks.case import Case, Output, Workload, name_of, normal, peer_output
-from pyacl_sim import aclnnCummax
+from pyacl_sim import ACL_FLOAT, ACL_FLOAT16, aclnnCummax, aclnnCumsum
 
 
 def cummax(shape: tuple[int, int], dtype: DTypeLike, dim: int, strided: bool = False) -> Workload:
@@ -17,6 +17,15 @@ def cummax(shape: tuple[int, int], dtype: DTypeLike, dim: int, strided: bool = F
     return Workload(aclnnCummax, [x, dim, values, indices], {"PyTorch": peer})
 
 
+def cumsum(shape: tuple[int, int], dtype: DTypeLike, dim: int, strided: bool) -> Workload:
+    x, out = normal(shape, dtype, strided), Output(shape, dtype)
+    peers = {"PyTorch": partial(torch.cumsum, torch.from_numpy(x), dim, out=peer_output(out))}
+    if x.dtype == np.float16:
+        return Workload(aclnnCumsum, [x, dim, ACL_FLOAT16, out], peers, tolerance=2e-3)
+    peers["NumPy"] = partial(np.cumsum, x, dim, out=peer_output(out).numpy())
+    return Workload(aclnnCumsum, [x, dim, ACL_FLOAT, out], peers, tolerance=1e-5)
+
+
 def cases() -> Iterator[Case]:
     large, small = (4096, 4096), (256, 256)
     for dim, goal in ((0, 15), (1, 1.3)):
@@ -24,4 +33,7 @@ def cases() -> Iterator[Case]:
         for shape, dtype, strided in ((large, "float16", False), (large, "float32", True), (small, "float32", False)):
             yield Case(
                 f"cummax {name_of(shape, dtype, strided)} dim {dim}", partial(cummax, shape, dtype, dim, strided)
+            )
+            yield Case(
+                f"cumsum {name_of(shape, dtype, strided)} dim {dim}", partial(cumsum, shape, dtype, dim, strided)
             )

@@ -11,6 +11,7 @@ typedef VecU32 Bits;
 
 enum {
     MAX_WAYS = 4,
+    PREFETCH_BYTES = 1024,
     ROUNDS_PER_PART = 16, // rounding errors grow with the additions that one accumulator sees
 };
 
@@ -50,6 +51,11 @@ static inline Bits load_bf16(const void *address)
     }
 
 // NOLINTBEGIN(misc-redundant-expression): only NaN differs from itself.
+#if VECTOR_BYTES == 64
+#define EXTREME_F32(name, a, b) _mm512_mask_##name##_ps(vec_splat(NAN), _mm512_cmp_ps_mask(b, b, _CMP_ORD_Q), b, a)
+#else
+#define EXTREME_F32(name, a, b) vec_select(vec_is_nan(b), vec_splat(NAN), vec_##name(b, a))
+#endif
 #define OR_NAN_F64(tested, value) VEC_SELECT((tested) != (tested), VEC_SPLAT(VecF64, (double)NAN), value)
 
 DEFINE_OPERATION(add_f32, VecF32, a + b)
@@ -59,8 +65,8 @@ DEFINE_OPERATION(add_i64, VecU64, a + b)
 DEFINE_OPERATION(multiply_f32, VecF32, (a * b))
 DEFINE_OPERATION(multiply_f64, VecF64, (a * b))
 DEFINE_OPERATION(multiply_i64, VecU64, (a * b))
-DEFINE_OPERATION(max_f32, VecF32, vec_select(vec_is_nan(b), vec_splat(NAN), vec_max(b, a)))
-DEFINE_OPERATION(min_f32, VecF32, vec_select(vec_is_nan(b), vec_splat(NAN), vec_min(b, a)))
+DEFINE_OPERATION(max_f32, VecF32, EXTREME_F32(max, a, b))
+DEFINE_OPERATION(min_f32, VecF32, EXTREME_F32(min, a, b))
 DEFINE_OPERATION(max_f64, VecF64, OR_NAN_F64(b, VEC_SELECT(b > a, b, a)))
 DEFINE_OPERATION(min_f64, VecF64, OR_NAN_F64(b, VEC_SELECT(b < a, b, a)))
 DEFINE_OPERATION(max_i32, VecI32, vec_max_i32(a, b))
@@ -156,25 +162,26 @@ ALWAYS_INLINE Bits combine_lanes(Recipe recipe, Bits x)
 
 // ---- The loops.
 
+// Each way takes a stretch of the line, since memory delivers several streams faster than one.
 ALWAYS_INLINE void fold_along(Recipe recipe, Lines lines, char *totals)
 {
     const int64_t lanes = VECTOR_BYTES / recipe.bytes, stride = lanes * recipe.stored_bytes;
-    int64_t tail = lines.length % lanes;
+    uint64_t vectors = (uint64_t)lines.length / lanes;
+    int64_t share = vectors / recipe.ways, tail = (uint64_t)lines.length % lanes;
     Bits in_tail = mask_of_first_bytes(tail * recipe.bytes);
     for (int64_t line = 0; line < lines.count; line++) {
         const char *at = lines.data + line * lines.step;
         Bits reference = reference_of_line(recipe, &lines, line);
         Bits total = recipe.identity;
-        int64_t vectors = lines.length / lanes;
-        while (vectors >= recipe.ways) {
+        for (int64_t left = share; left > 0; left -= ROUNDS_PER_PART) {
             Bits parts[MAX_WAYS] = {recipe.identity, recipe.identity, recipe.identity, recipe.identity};
-            int64_t rounds = MIN(vectors / recipe.ways, ROUNDS_PER_PART);
-            vectors -= rounds * recipe.ways;
             ROLLED
-            for (; rounds > 0; rounds--, at += recipe.ways * stride) {
+            for (int64_t rounds = MIN(left, ROUNDS_PER_PART); rounds > 0; rounds--, at += stride) {
                 UNROLLED
                 for (int way = 0; way < recipe.ways; way++) {
-                    parts[way] = recipe.combine(parts[way], recipe.term(recipe.load(at + way * stride), reference));
+                    const char *own = at + way * share * stride;
+                    __builtin_prefetch(own + PREFETCH_BYTES);
+                    parts[way] = recipe.combine(parts[way], recipe.term(recipe.load(own), reference));
                 }
             }
             if (recipe.ways == MAX_WAYS) {
@@ -182,8 +189,9 @@ ALWAYS_INLINE void fold_along(Recipe recipe, Lines lines, char *totals)
             }
             total = recipe.combine(total, parts[0]);
         }
+        at += (recipe.ways - 1) * share * stride;
         ROLLED
-        for (; vectors > 0; vectors--, at += stride) {
+        for (int64_t left = vectors % recipe.ways; left > 0; left--, at += stride) {
             total = recipe.combine(total, recipe.term(recipe.load(at), reference));
         }
         if (tail > 0) {
@@ -239,6 +247,17 @@ ALWAYS_INLINE void match_along(Recipe recipe, Lines lines, int64_t *positions)
         Bits reference = reference_of_line(recipe, &lines, line);
         unsigned matches = 0;
         int64_t at = 0;
+        for (; at + MAX_WAYS * lanes <= lines.length; at += MAX_WAYS * lanes) {
+            Bits any = {0};
+            UNROLLED
+            for (int way = 0; way < MAX_WAYS; way++) {
+                any |= recipe.term(recipe.load(data + (at + way * lanes) * recipe.stored_bytes), reference);
+            }
+            if (vec_any((VecI32)any)) {
+                break;
+            }
+        }
+        ROLLED
         for (; at + lanes <= lines.length; at += lanes) {
             matches = vec_mask_bits((VecI32)recipe.term(recipe.load(data + at * recipe.stored_bytes), reference));
             if (matches != 0) {

@@ -73,6 +73,20 @@ static void gather(const Job *job, Workbench *bench, Lines *lines, int64_t eleme
     lines->step = line_bytes;
 }
 
+// Short lines would leave most of a vector idle. So they are folded side by side, and then onto each other.
+static void fold_abreast(const Job *job, Workbench *bench, int fold, const Lines *lines, void *totals)
+{
+    int64_t row_bytes = lines->length * dtype_bytes(job->reduction->lane);
+    Lines wide = {lines->data, lines->count / REDUCE_ABREAST, lines->length * REDUCE_ABREAST,
+                  lines->step * REDUCE_ABREAST, lines->references};
+    Lines rest = {lines->data + wide.count * wide.step, lines->count % REDUCE_ABREAST, lines->length, lines->step,
+                  lines->references};
+    job->loops[fold](&wide, bench->spare);
+    job->loops[fold](&rest, totals);
+    memcpy(bench->spare + REDUCE_ABREAST * row_bytes, totals, row_bytes);
+    job->merges[fold](&(Lines){bench->spare, REDUCE_ABREAST + 1, lines->length, row_bytes, totals}, totals);
+}
+
 static void fold_tile(const Job *job, Workbench *bench, const Run *strip, int64_t index, char *subtotal)
 {
     const ReduceLayout *layout = &job->layout;
@@ -81,19 +95,24 @@ static void fold_tile(const Job *job, Workbench *bench, const Run *strip, int64_
         .data = bench->tile,
         .count = layout->along ? strip->length : run.length,
         .length = layout->along ? run.length : strip->length,
-        .step = (layout->along ? layout->kept : layout->reduced).axes[0].step,
+        .step = layout->along ? layout->kept.axes[0].step : layout->reduced.axes[0].step,
         .references = job->locates ? subtotal : bench->references,
         .position = run.position,
     };
     if (run.length > 0) {
         lines.data = (const char *)job->operands[INPUT].data + layout->offset + strip->offset + run.offset;
-        int64_t element_step = (layout->along ? layout->reduced : layout->kept).axes[0].step;
+        int64_t element_step = layout->along ? layout->reduced.axes[0].step : layout->kept.axes[0].step;
         if (job->converts || element_step != job->element_bytes) {
             gather(job, bench, &lines, element_step);
         }
     }
     for (int fold = 0; fold < job->fold_count; fold++) {
-        job->loops[fold](&lines, subtotal + fold * job->plane_bytes);
+        char *totals = subtotal + fold * job->plane_bytes;
+        if (layout->abreast) {
+            fold_abreast(job, bench, fold, &lines, totals);
+        } else {
+            job->loops[fold](&lines, totals);
+        }
     }
 }
 
@@ -160,13 +179,18 @@ static Run open_strip(const Job *job, Workbench *bench, int64_t index)
 {
     Run strip = axis_group_run(&job->layout.kept, index);
     const Array *references = &job->operands[REFERENCES];
+    float *values = (float *)bench->references;
+    int64_t count = job->layout.abreast ? strip.length * REDUCE_ABREAST : strip.length;
     if (references->data != NULL) {
         Tile tile;
         Patch patch = strip_patch(job, &strip, references, &tile);
-        patch_load(&tile, &patch, references, bench->references, ACL_FLOAT, bench->spare);
+        patch_load(&tile, &patch, references, values, ACL_FLOAT, bench->spare);
+        for (int64_t i = strip.length; i < count; i++) {
+            values[i] = values[i - strip.length];
+        }
     } else if (job->reduction->folds[0] == FOLD_SUM_POWERS) {
-        for (int64_t i = 0; i < strip.length; i++) {
-            ((float *)bench->references)[i] = (float)job->reduction->parameter;
+        for (int64_t i = 0; i < count; i++) {
+            values[i] = (float)job->reduction->parameter;
         }
     }
     return strip;

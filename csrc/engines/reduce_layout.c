@@ -102,6 +102,12 @@ static bool suits_along(const ReduceAxis *kept, const ReduceAxis *reduced)
     return kept->length < SHORT_ACROSS && reduced->length > kept->length;
 }
 
+static bool suits_abreast(const ReduceAxis *kept, const ReduceAxis *reduced, int64_t widest)
+{
+    return kept->step > 0 && reduced->step == kept->step * kept->length && kept->length * REDUCE_ABREAST <= widest &&
+           reduced->length > MAX_LINES_ACROSS;
+}
+
 // An empty axis makes one empty run.
 static void cut_into_runs(AxisGroup *group, int64_t longest)
 {
@@ -118,11 +124,14 @@ void reduce_lay_out(ReduceLayout *layout, const Array *input, unsigned axes, Lay
     AxisGroup *kept = &layout->kept, *reduced = &layout->reduced;
     group_axes(layout, input, axes, needs.in_order);
     avoid_small_tiles(layout);
-    layout->along = suits_along(kept->axes, reduced->axes);
-
     int64_t widest = REDUCE_STRIP_BYTES / MAX(needs.total_bytes, (int64_t)sizeof(int64_t));
     int64_t room = LINES_ACROSS * widest;
-    if (layout->along) {
+    layout->abreast = !needs.in_order && suits_abreast(kept->axes, reduced->axes, widest);
+    layout->along = !layout->abreast && suits_along(kept->axes, reduced->axes);
+    if (layout->abreast) {
+        cut_into_runs(kept, widest);
+        cut_into_runs(reduced, REDUCE_ABREAST * MIN(room / (REDUCE_ABREAST * kept->run_length), MAX_LINES_ACROSS));
+    } else if (layout->along) {
         // Outputs that lie between a line's elements share its cache lines, and so its tile.
         int64_t interleaved = distance(kept->axes) < distance(reduced->axes) ? kept->axes[0].length : 1;
         room = needs.revisits || interleaved > 1 ? CACHED_TILE : room;

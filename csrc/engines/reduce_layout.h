@@ -9,6 +9,7 @@
 enum {
     REDUCE_TILE = 1 << 14,        // elements, at most; half as many of the widest dtype
     REDUCE_STRIP_BYTES = 1 << 13, // of a strip's totals, at most, even as INT64
+    REDUCE_ABREAST = 32,          // short lines that are read as one
     REDUCE_MAX_PIECES = 64,       // of all strips together
 };
 
@@ -32,6 +33,7 @@ typedef struct ReduceLayout {
     AxisGroup kept, reduced;
     int64_t offset, out_offset; // of the first element, once axes have been turned to run forward
     bool along;                 // a tile's lines follow the reduced axis, not the kept one
+    bool abreast;               // the lines follow the kept axis, and are short and adjacent
     int64_t pieces;             // of each strip
 } ReduceLayout;
 

@@ -163,6 +163,54 @@ DEFINE_FOLDS(double, f64, double, f64)
 
 // NOLINTEND(bugprone-macro-parentheses, misc-redundant-expression)
 
+// Indices for VEC_SHUFFLE, which counts 32-bit lanes. A double takes two.
+#define DOUBLE_AT(lane) 2 * (lane), 2 * (lane) + 1
+#define FROM_BELOW(lane, distance) DOUBLE_AT((lane) < (distance) ? LANES64 : (lane) - (distance))
+#define FROM_LAST(lane, unused) DOUBLE_AT(LANES64 - 1)
+#if VECTOR_BYTES == 64
+#define EACH_DOUBLE(F, x) F(0, x), F(1, x), F(2, x), F(3, x), F(4, x), F(5, x), F(6, x), F(7, x)
+#elif VECTOR_BYTES == 32
+#define EACH_DOUBLE(F, x) F(0, x), F(1, x), F(2, x), F(3, x)
+#else
+#define EACH_DOUBLE(F, x) F(0, x), F(1, x)
+#endif
+#define MOVE_DOUBLES(vector, F, x) ((VecF64)VEC_SHUFFLE((VecI32)(vector), ((VecI32){0}), EACH_DOUBLE(F, x)))
+
+ALWAYS_INLINE VecF64 vec_load_f32_as_f64(const void *address)
+{
+#if VECTOR_BYTES == 64
+    return _mm512_cvtps_pd(UNALIGNED(__m256, address));
+#elif VECTOR_BYTES == 32
+    return _mm256_cvtps_pd(UNALIGNED(__m128, address));
+#else
+    return __builtin_convertvector(UNALIGNED(VECTOR_OF(float, LANES64), address), VecF64);
+#endif
+}
+
+// A single column of floats, the commonest case. Only one addition for each vector waits for those before it.
+static void sum_f32_by_vectors(Tile *restrict tile, const Rows *shared)
+{
+    typedef VECTOR_OF(float, LANES64) Floats;
+    Rows rows = *shared;
+    if (rows.width == 1 && rows.end - rows.begin >= LANES64) {
+        VecF64 total = VEC_SPLAT(VecF64, rows.position == 0 ? 0 : tile->carried.f64[0]);
+        for (; rows.begin + LANES64 <= rows.end; rows.begin += LANES64, rows.position += LANES64) {
+            VecF64 sums = vec_load_f32_as_f64((const float *)rows.input + rows.begin);
+            sums += MOVE_DOUBLES(sums, FROM_BELOW, 1);
+            if (LANES64 > 2) {
+                sums += MOVE_DOUBLES(sums, FROM_BELOW, 2);
+            }
+            if (LANES64 > 4) {
+                sums += MOVE_DOUBLES(sums, FROM_BELOW, 4);
+            }
+            UNALIGNED(Floats, tile->results.f32 + rows.begin) = __builtin_convertvector(total + sums, Floats);
+            total += MOVE_DOUBLES(sums, FROM_LAST, 0);
+        }
+        tile->carried.f64[0] = total[0];
+    }
+    sum_f32(tile, &rows);
+}
+
 typedef struct ScanType {
     int64_t bytes;
     ScanLoop loops[SCAN_PRODUCT + 1];
@@ -172,6 +220,9 @@ typedef struct ScanType {
 
 #define LOOPS(extreme, fold)                                                                                           \
     {[SCAN_MAX] = max_##extreme, [SCAN_MIN] = min_##extreme, [SCAN_SUM] = sum_##fold, [SCAN_PRODUCT] = product_##fold}
+
+#define FLOAT_LOOPS                                                                                                    \
+    {[SCAN_MAX] = max_f32, [SCAN_MIN] = min_f32, [SCAN_SUM] = sum_f32_by_vectors, [SCAN_PRODUCT] = product_f32}
 
 static const ScanType types[] = {
     [ACL_BOOL] = {.bytes = 1, .loops = LOOPS(u8, u8)},
@@ -183,9 +234,9 @@ static const ScanType types[] = {
     [ACL_UINT32] = {.bytes = 4, .loops = LOOPS(u32, u32)},
     [ACL_INT64] = {.bytes = 8, .loops = LOOPS(i64, u64)},
     [ACL_UINT64] = {.bytes = 8, .loops = LOOPS(u64, u64)},
-    [ACL_FLOAT16] = {.bytes = 2, .loops = LOOPS(f32, f32), .widen = f16_widen, .narrow = f16_narrow},
-    [ACL_BF16] = {.bytes = 2, .loops = LOOPS(f32, f32), .widen = bf16_widen, .narrow = bf16_narrow},
-    [ACL_FLOAT] = {.bytes = 4, .loops = LOOPS(f32, f32)},
+    [ACL_FLOAT16] = {.bytes = 2, .loops = FLOAT_LOOPS, .widen = f16_widen, .narrow = f16_narrow},
+    [ACL_BF16] = {.bytes = 2, .loops = FLOAT_LOOPS, .widen = bf16_widen, .narrow = bf16_narrow},
+    [ACL_FLOAT] = {.bytes = 4, .loops = FLOAT_LOOPS},
     [ACL_DOUBLE] = {.bytes = 8, .loops = LOOPS(f64, f64)},
 };
 

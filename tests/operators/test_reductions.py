@@ -50,6 +50,21 @@ def test_the_first_extreme_wins_across_tiles(device, shape, dtype):
         assert np.array_equal(device.run(aclnnArgMax, self, axis, False, device.empty(expected.shape, "i8")), expected)
 
 
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_each_output_has_its_own_reference(device, shape):
+    random = np.random.default_rng(0)
+    values = (random.standard_normal(shape) + 3 * random.standard_normal(shape[1:])).astype(np.float32)
+
+    for self, axis in itertools.product(layouts(values), (0, len(shape) - 1)):
+        wide, out = values.astype(np.float64), device.empty(np.delete(shape, axis).tolist(), np.float32)
+        for operator, arguments, expected in (
+            (aclnnVar, ([axis], False), wide.var(axis)),
+            (aclnnLogSumExp, ([axis],), np.log(np.exp(wide).sum(axis))),
+            (aclnnNorm, (3.0, [axis]), np.linalg.norm(wide, 3, axis)),
+        ):
+            np.testing.assert_allclose(device.run(operator, self, *arguments, False, out), expected, 2e-5, 1e-6)
+
+
 def test_a_broadcast_input_counts_every_copy(device):
     self = np.broadcast_to(np.float32([1, 2, 3]), (100_000, 3))
     assert total(device, aclnnReduceSum, self, [0]).tolist() == [100_000, 200_000, 300_000]
