@@ -41,7 +41,7 @@ def execute(options: argparse.Namespace) -> int:
 
 
 def _default_page(subject: str) -> Path:
-    page = Path(f"{Path(subject).resolve().stem}.html")
+    page = Path(f"{Path(os.path.normpath(Path(subject).absolute())).stem}.html")
     if page.is_file() and not _view.is_page(page):
         raise CommandError(f"{page} exists, and is not a page that `view` wrote; name the file to write with -o")
     return page
@@ -62,6 +62,9 @@ def _check_outputs(subject: str, page: Path, events: Path | None) -> None:
 
 def _obtain(options: argparse.Namespace) -> Trace:
     if storage.is_trace(options.subject):
+        simulator = [value for name, value in vars(options).items() if name.startswith(settings.PREFIX)]
+        if any((options.arguments, options.includes, options.defines, options.operators, *simulator)):
+            raise CommandError(f"{options.subject} is a trace; arguments and options for a run need the program itself")
         return storage.read(Path(options.subject), options.subject)
     with tempfile.TemporaryDirectory(prefix="pyacl-sim-", ignore_cleanup_errors=True) as scratch:
         invocation = [options.subject, *options.arguments]

@@ -85,16 +85,17 @@ def first_difference(process: Process, call: Call, a: Event, b: Event) -> Elemen
 
 def _locate(process: Process, call: Call, copy: Event, at: int) -> tuple[str, int, np.dtype[Any] | None]:
     """Names the element that holds a byte of a copy, by a tensor that lies there, and gives its first byte."""
-    row, column = divmod(at, copy["width"])
+    row, column = divmod(at, copy["width"] or 1)
     byte = copy["offset"] + row * copy["pitch"] + column
     for tensor in _tensors_near(process, call, copy):
         dtype = _dtype_named(tensor["dtype"])
-        if dtype is None or 0 in tensor["shape"]:
+        if dtype is None or min(tensor["shape"], default=1) < 1:
             continue
         element, within = divmod(byte - tensor["address"]["offset"], dtype.itemsize)
         owner = f"{process.name_of(tensor['object'])} ({words.dtype_text(tensor['dtype'])} {tensor['shape']})"
         if words.is_dense(tensor) and 0 <= element - tensor["offset"] < math.prod(tensor["shape"]):
-            index = [int(each) for each in np.unravel_index(element - tensor["offset"], tensor["shape"])]
+            position, shape = element - tensor["offset"], tensor["shape"]
+            index = [position // math.prod(shape[axis + 1 :]) % length for axis, length in enumerate(shape)]
             return f"at element {index or [0]} of {owner}", at - within, dtype
         if 0 <= element < math.prod(tensor["storage"]):
             return f"at element {element} of the storage of {owner}", at - within, dtype
@@ -106,6 +107,6 @@ def _tensors_near(process: Process, call: Call, copy: Event) -> Iterator[dict[st
     later, earlier = process.calls[call.index :], process.calls[: call.index][::-1]
     for other in later + earlier if copy["to"] == "device" else earlier + later:
         for value in (*other.arguments.values(), *other.outputs.values()):
-            address = value.get("address") if isinstance(value, dict) else None
-            if isinstance(address, dict) and address["object"] == copy["object"]:
+            is_tensor = words.object_of(value) is not None and "shape" in value
+            if is_tensor and words.object_of(value["address"]) == copy["object"]:
                 yield value

@@ -17,6 +17,7 @@ from pyacl_sim._trace.symbols import Symbols
 
 FORMAT = 1
 KIND = "pyacl-sim trace"
+FIRST_LINE = f'{{"format": {FORMAT}, "kind": "{KIND}", "processes": [\n'
 MAX_SOURCE_BYTES = 4 << 20
 MAX_OUTPUT_BYTES = 16 << 20
 NEIGHBOURS = {"findings": "a report of findings", "traceEvents": "a file of Chrome trace events"}
@@ -41,7 +42,7 @@ def join(folder: Path, target: Path, program: str, status: int, output: Path) ->
     stacks: list[list[Frame]] = []
     complete = True
     with target.open("w", encoding="utf-8") as joined, Symbols() as symbols:
-        joined.write(f'{{"format": {FORMAT}, "kind": "{KIND}", "processes": [\n')
+        joined.write(FIRST_LINE)
         separator = ""
         for path in sorted(folder.glob("*.json"), key=_start_of):
             with path.open(encoding="utf-8", errors="replace", newline="\n") as part:
@@ -143,9 +144,10 @@ def _parse(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
-        if not (opening := OPENING.match(text)):
+        if opening := OPENING.match(text):
+            _check_format(path, int(opening[1]))
+        elif not FIRST_LINE.startswith(text):
             raise CommandError(f"{path} is not a trace, since it is not JSON ({error}); {advice}") from None
-        _check_format(path, int(opening[1]))
         raise CommandError(f"{path} is a truncated or damaged trace ({error}); copy or record it again") from None
     if not isinstance(document, dict) or document.get("kind") != KIND:
         kinds = (kind for member, kind in NEIGHBOURS.items() if isinstance(document, dict) and member in document)

@@ -80,6 +80,11 @@ def value_text(process: Process, value: Any, detailed: bool = True) -> str:
     return f"{name} + {value['offset']}" if value.get("offset") else name
 
 
+def object_of(value: Any) -> int | None:
+    """The number of the object that a handle or an address names."""
+    return value.get("object") if isinstance(value, dict) else None
+
+
 def is_dense(tensor: dict[str, Any]) -> bool:
     expected = 1
     for length, stride in zip(reversed(tensor["shape"]), reversed(tensor["strides"]), strict=False):
@@ -121,8 +126,9 @@ def _action(process: Process, call: Call) -> str:
         workspace = f"a workspace of {call.plan['workspace']:,} bytes" if call.plan["workspace"] else "no workspace"
         return f"checks {given}; {value_text(process, call.outputs.get('executor'))} plans {steps}, with {workspace}"
     if call.name.startswith("aclnn") and (first := phase_1_of(process, call)) and first.plan:
+        executor = value_text(process, call.arguments["executor"])
         waits = ", and waits to learn the output's shape" * bool(first.plan["blocking"])
-        return f"runs {first.name.removeprefix('aclnn').removesuffix(PHASE_1)} as {first.opened[0].name} planned{waits}"
+        return f"runs {first.name.removeprefix('aclnn').removesuffix(PHASE_1)} as {executor} planned{waits}"
     if "Malloc" in call.name and call.opened and (block := call.opened[0]).bytes is not None:
         where = "the host" if block.device is None else f"device {block.device}"
         return f"allocates {block.name}: {block.bytes:,} bytes on {where}"
@@ -130,7 +136,8 @@ def _action(process: Process, call: Call) -> str:
         return f"makes {', '.join(value_text(process, each) for each in call.outputs.values())}"
     if "Destroy" in call.name and len(call.arguments) == 1:
         (handle,) = call.arguments.values()
-        return f"destroys {process.name_of(handle['object'])}" if isinstance(handle, dict) else "destroys nothing"
+        number = object_of(handle)
+        return "destroys nothing" if number is None else f"destroys {process.name_of(number)}"
     parts = [f"takes {_listed(process, call.arguments)}"] * bool(call.arguments)
     parts += [f"gives {_listed(process, call.outputs)}"] * bool(call.outputs)
     return "; ".join(parts) or "succeeds"
@@ -156,8 +163,7 @@ def task_outcome(task: Task) -> str:
 
 def phase_1_of(process: Process, call: Call) -> Call | None:
     """The call that made the executor which this one is given."""
-    executor = call.arguments.get("executor")
-    resource = process.objects.get(executor["object"]) if isinstance(executor, dict) else None
+    resource = process.objects.get(object_of(call.arguments.get("executor")) or 0)
     return resource.opened if resource and resource.opened and resource.opened.plan else None
 
 

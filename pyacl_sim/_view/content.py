@@ -186,7 +186,7 @@ class _Content:
     def _finding(self, finding: Finding) -> Record:
         entry, calls = finding.entry, finding.calls or self.process.calls[-1:]
         return {
-            **{name: entry.get(name) for name in ("rule", "severity", "message", "fix")},
+            **{name: entry.get(name) for name in ("rule", "severity", "message", "fix", "call")},
             "count": finding.count,
             "calls": sorted({call.index for call in calls}),
             "stack": self._stack(entry["stack"]),

@@ -128,10 +128,11 @@ class Inspector {
       role,
       [isFirst && index !== null ? this.#linkTo(index) : name, " at ", this.#places(stack.slice(0, 1))],
     ]);
+    const moment = finding.call === "host access" && "in the host's own code, after this call";
     const times = finding.count > 1 && `${number(finding.count)} times${isFirst ? "" : "; this describes the first"}`;
     return card(
       `finding ${finding.severity}`,
-      [`${finding.severity}[${finding.rule}] `, html("span", {}, times)],
+      [`${finding.severity}[${finding.rule}] `, html("span", {}, [moment, times].filter(Boolean).join(", "))],
       html("p", {}, finding.message),
       terms([["at", this.#places(finding.stack)], ...parties, ...(finding.fix ? [["fix", finding.fix]] : [])]),
     );
@@ -172,7 +173,7 @@ class Inspector {
       each.bytes !== null && size(each.bytes),
       () => this.go.object(each),
     ];
-    this.#list("live", "Live", held > 0 && `${size(held)} on devices`, objects, item, "Nothing is held.");
+    this.#list("live", "Live", held > 0 && size(held), objects, item, "Nothing is held.");
   }
 
   /** The newest come first. */

@@ -1,0 +1,199 @@
+"""`pyacl-sim compare`."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+OPENING = "import numpy as np\nfrom pyacl_sim import *\naclInit(None)\naclrtSetDevice(0)\np = c_void_p()\n"
+ALLOCATE = "aclrtMalloc(byref(p), 4096, ACL_MEM_MALLOC_HUGE_FIRST)\n"
+
+
+@pytest.fixture
+def original(recorded):
+    """The trace of cummax.cpp."""
+    return recorded(SAMPLES / "cummax.cpp")
+
+
+@pytest.fixture
+def compare(shell):
+    """Compares two short Python programs."""
+
+    def run(first, second, *options, **variables):
+        shell.write("a.py", OPENING + first)
+        shell.write("b.py", OPENING + second)
+        result = shell("compare", "a.py", "b.py", *options, **variables)
+        assert result.stderr == ""
+        assert result.returncode == (0 if " agree: " in result.stdout else 1)
+        return result.stdout
+
+    return run
+
+
+def changed(name, old, new):
+    text = (SAMPLES / name).read_text(encoding="utf-8")
+    assert text.count(old) == 1
+    return text.replace(old, new)
+
+
+def place(name, text, wanted):
+    return f"{name}:{text[: text.index(wanted)].count(chr(10)) + 1} "
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.cpp")), ids=lambda path: path.stem)
+def test_each_sample_agrees_with_its_port(shell, sample):
+    result = shell("compare", sample, sample.with_suffix(".py"))
+
+    assert re.search(r" agree: \d[\d,]+ calls, [1-9].* copied, .* printed, exit status 0\.$", result.stdout)
+    assert (result.stderr, result.returncode) == ("", 0)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "at", "told"),
+    [
+        ("-4, 0.5", "-4, 0.25", "CreateAclTensor(inputData", r"at element \[1, 2\] of tensor 1 .*0\.5 +│ 0\.25"),
+        (
+            "ACL_INT32,",
+            "ACL_UINT32,",
+            "CreateAclTensor(indicesData",
+            r"another dataType.*= ACL_INT32 +│ .*= ACL_UINT32",
+        ),
+        ("dim = 1", "dim = 0", "aclnnCummaxGetWorkspaceSize(", r"another dim.*dim = 1 +│ dim = 0"),
+        ("[2, 4]", "[4, 2]", "CreateAclTensor(inputData", r"another viewDims.*\[2, 4\] +│ viewDims = \[4, 2\]"),
+    ],
+    ids=["value", "dtype", "dim", "shape"],
+)
+def test_one_change_is_shown_at_both_lines(shell, original, old, new, at, told):
+    port = changed("cummax.py", old, new)
+    shell.write("port.py", port)
+
+    result = shell("compare", original, "port.py")
+
+    assert result.returncode == 1
+    assert re.search(told, result.stdout, re.DOTALL)
+    (places,) = [line for line in result.stdout.splitlines() if line.lstrip().startswith("at ")]
+    assert place("cummax.cpp", (SAMPLES / "cummax.cpp").read_text(encoding="utf-8"), at) in places
+    assert place("port.py", port, at) in places
+    assert any(line.count(at) == 2 for line in result.stdout.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("dropped", "name"),
+    [
+        ("aclrtSynchronizeStream(stream)", "aclrtSynchronizeStream"),
+        ("aclDestroyTensor(res.values)", "aclDestroyTensor"),
+    ],
+)
+def test_a_dropped_call_is_shown_at_its_line(shell, original, dropped, name):
+    shell.write("port.py", changed("cummax.py", dropped, "0"))
+
+    for pair in ((original, "port.py"), ("port.py", original)):
+        result = shell("compare", *pair)
+
+        assert result.returncode == 1
+        assert f"port.py leaves out {name}." in result.stdout
+        assert place("cummax.cpp", (SAMPLES / "cummax.cpp").read_text(encoding="utf-8"), dropped) in result.stdout
+
+
+def test_sources_as_windows_saves_them_give_the_same_results(shell):
+    def save(folder, spoil):
+        texts = {
+            "a.cpp": (SAMPLES / "cummax.cpp").read_text(encoding="utf-8"),
+            "b.py": (SAMPLES / "cummax.py").read_text(encoding="utf-8"),
+            "c.py": changed("cummax.py", "dim = 1", "dim = 0"),
+        }
+        (shell.folder / folder).mkdir()
+        for name, text in texts.items():
+            (shell.folder / folder / name).write_bytes(spoil(text).encode())
+        reports = [shell("compare", f"{folder}/a.cpp", f"{folder}/{name}").stdout for name in ("b.py", "c.py")]
+        return [re.sub("[ ─]+", " ", report.replace(folder, "")) for report in reports]
+
+    def as_on_windows(text):
+        return "\ufeff" + text.replace("Phase 1", "第一阶段\u2028\f").replace("    ", "\t").replace("\n", "\r\n")
+
+    clean = save("clean", str)
+
+    assert save("我的 samples (2)", as_on_windows) == clean
+    assert " agree: " in clean[0]
+    assert "another dim" in clean[1]
+
+
+def test_addresses_times_and_polls_do_not_count(compare):
+    program = """
+start, end, ms, state = aclrtEvent(), aclrtEvent(), c_float(), c_int()
+for event in (start, end):
+    aclrtCreateEvent(byref(event))
+    aclrtRecordEvent(event, None)
+aclrtSynchronizeDevice()
+for _ in range({}):
+    aclrtStreamQuery(None, byref(state))
+aclrtEventElapsedTime(byref(ms), start, end)
+print(hex(id(ms)))
+"""
+    assert " agree: " in compare(program.format(1), program.format(5))
+
+
+def test_threads_are_paired_whichever_starts_first(compare):
+    program = """
+import threading
+def work(size):
+    aclrtSetDevice(0)
+    aclrtMalloc(byref(q := c_void_p()), size, ACL_MEM_MALLOC_HUGE_FIRST)
+    aclrtFree(q)
+for size in {}:
+    (thread := threading.Thread(target=work, args=[size])).start()
+    thread.join()
+"""
+    assert " agree: " in compare(program.format([8, 16]), program.format([16, 8]))
+    assert re.search(r"size = 8 +│ size = 9", compare(program.format([8, 16]), program.format([16, 9])))
+
+
+def test_printed_output_counts_unless_it_is_ignored(compare):
+    programs = "print('same\\nis: 1.0')", "print('same\\nis: 1.5')"
+
+    assert "on line 2 at column 7" in compare(*programs)
+    assert " agree: " in compare(*programs, "--ignore-output")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "told"),
+    [
+        ("", "raise SystemExit(3)", "they exit with another status"),
+        ("aclFinalize()", "", "b.py leaves out aclFinalize"),
+        ("aclFinalize()", "aclrtSynchronizeDevice()", "one calls aclFinalize, and the other aclrtSynchronizeDevice"),
+        (*(f"{ALLOCATE}aclrtMemset(p.value + {offset}, 8, 0, 8)" for offset in (0, 8)), "devPtr = memory 1 + 8"),
+    ],
+)
+def test_other_differences_are_named(compare, first, second, told):
+    assert told in compare(first, second)
+
+
+def test_data_past_what_is_kept_still_counts(compare):
+    upload = ALLOCATE + "aclrtMemcpy(p, 4096, bytes(4095) + b'{}', 4096, ACL_MEMCPY_HOST_TO_DEVICE)"
+    programs = upload.format("a"), upload.format("b")
+
+    assert "at byte 4095" in compare(*programs)
+    assert "raise PYACL_SIM_TRACE_DATA" in compare(*programs, PYACL_SIM_TRACE_DATA="1K")
+
+
+@pytest.mark.parametrize(("fill", "status"), [("", 0), ("for (int i = 0; i < 64; i++) host[i] = 0x5A;", 1)])
+def test_bytes_that_a_program_never_wrote_do_not_count(shell, fill, status):
+    upload = "aclrtMalloc(&p, 64, ACL_MEM_MALLOC_HUGE_FIRST); aclrtMemcpy(p, 64, host, 64, ACL_MEMCPY_HOST_TO_DEVICE);"
+    shell.write_c(f"char *host = malloc(64); {fill} {upload}", "a.c")
+    shell.write_c(f"char *host = calloc(64, 1); {upload}", "b.c")
+
+    assert shell("compare", "a.c", "b.c").returncode == status
+
+
+def test_both_programs_get_the_arguments(compare):
+    assert " agree: " in compare("import sys\nprint(sys.argv[1])", "print('-x')", "--", "-x")
+
+
+def test_a_program_that_cannot_be_built_is_trouble_and_no_difference(shell):
+    shell.write_c("not C")
+
+    result = shell("compare", "main.c", SAMPLES / "cummax.py")
+
+    assert (result.stdout, result.returncode) == ("", 2)
+    assert "main.c" in result.stderr
