@@ -1,0 +1,251 @@
+"""What the table cannot show of gathers and scatters: which elements they use, their faults and their refusals."""
+
+import contextlib
+
+import numpy as np
+import pytest
+from table import bfloat16
+
+from pyacl_sim import *
+from pyacl_sim import AclError, Device
+
+SHAPE = (6, 4)
+ROWS, COLUMNS = np.int64([4, 1, 4]), np.int32([3, 0, 2])
+PLACES = np.stack([ROWS, COLUMNS], -1)
+FLAT = ROWS * SHAPE[1] + COLUMNS
+MASK = np.isin(np.arange(24), FLAT).reshape(SHAPE)
+LAYOUTS = {
+    "dense": lambda storage: storage[:24].reshape(SHAPE),
+    "transposed": lambda storage: storage[:24].reshape(SHAPE[::-1]).T,
+    "reversed with gaps": lambda storage: storage.reshape(6, 8)[::-1, 6::-2],
+}
+
+
+def ones(*shape):
+    return np.ones(shape, np.float32)
+
+
+# The operator, its arguments for a table, and the part of the table that it uses.
+USES = {
+    "select rows": (aclnnIndexSelect, lambda t: (t, 0, ROWS, ones(3, 4)), np.s_[ROWS]),
+    "select columns": (aclnnIndexSelect, lambda t: (t, 1, COLUMNS, ones(6, 3)), np.s_[:, COLUMNS]),
+    "embedding": (aclnnEmbedding, lambda t: (t, ROWS, ones(3, 4)), np.s_[ROWS]),
+    "gather": (aclnnGather, lambda t: (t, 0, ROWS[None] - 6, ones(1, 3)), np.s_[ROWS, [0, 1, 2]]),
+    "gather nd": (aclnnGatherNd, lambda t: (t, PLACES, False, ones(3)), MASK),
+    "take": (aclnnTake, lambda t: (t, FLAT, ones(3)), MASK),
+    "index by mask": (aclnnIndex, lambda t: (t, [MASK], ones(3)), MASK),
+    "copy rows": (aclnnInplaceIndexCopy, lambda t: (t, 0, ROWS, ones(3, 4)), np.s_[ROWS]),
+    "fill columns": (aclnnInplaceIndexFill, lambda t: (t, 1, np.int32([9, -1]), 1.0), np.s_[:, 3]),
+    "fill rows": (aclnnInplaceIndexFillTensor, lambda t: (t, 0, [1, -1], 1.0), np.s_[[1, 5]]),
+    "add rows": (aclnnIndexAdd, lambda t: (t, 0, ROWS, ones(3, 4), 1.0, t), np.s_[ROWS]),
+    "scatter": (aclnnInplaceScatter, lambda t: (t, 1, COLUMNS[:, None], ones(6, 4), 1), np.s_[[0, 1, 2], COLUMNS]),
+    "scatter nd": (aclnnScatterNd, lambda t: (t, PLACES, ones(3), t), MASK),
+    "put": (aclnnInplacePut, lambda t: (t, FLAT, ones(3), True), MASK),
+    "put by mask": (aclnnIndexPutImpl, lambda t: (t, [MASK], ones(), False, False), MASK),
+    "masked scatter": (aclnnInplaceMaskedScatter, lambda t: (t, MASK, ones(9)), MASK),
+}
+
+
+@contextlib.contextmanager
+def another_stream(device):
+    """The device launches on a new stream meanwhile, which is waited for at the end."""
+    own, device.stream = device.stream, aclrtStream()
+    assert aclrtCreateStream(byref(device.stream)) == 0
+    try:
+        yield
+    finally:
+        assert aclrtSynchronizeStream(device.stream) == aclrtDestroyStream(device.stream) == 0
+        device.stream = own
+
+
+def overwrite_on_another_stream(device, tensor, elements):
+    with another_stream(device):
+        for element in elements:
+            assert aclrtMemsetAsync(tensor.address.value + 4 * int(element), 4, 0, 4, device.stream) == 0
+    device.synchronize()
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("use", USES)
+def test_the_checker_knows_exactly_the_selected_elements(simulator, findings, use, layout):
+    operator, arguments, part = USES[use]
+    used = np.unique(LAYOUTS[layout](np.arange(48))[part])
+
+    for elements, races in [(np.setdiff1d(np.arange(48), used), 0), *(([each], 1) for each in used)]:
+        simulator.restart()
+        with Device() as device:
+            table = device.upload(LAYOUTS[layout](np.zeros(48, np.float32)))
+            device.launch(operator, *arguments(table))
+            overwrite_on_another_stream(device, table, elements)
+        assert len(findings.take_all("stream-race")) == races
+
+
+@pytest.mark.parametrize("schedule", ["eager", "lazy", "random"])
+@pytest.mark.parametrize("width", [4, 30_000])
+@pytest.mark.parametrize(("others", "races"), [([0, 2, 5], 0), ([0, 1, 5], 1)])
+def test_two_streams_race_only_if_they_scatter_into_the_same_row(simulator, findings, schedule, width, others, races):
+    simulator.restart(schedule=schedule)
+    with Device() as device:
+        table, source = device.upload(np.zeros((6, width), np.float32)), device.upload(ones(3, width))
+
+        device.launch(aclnnInplaceIndexCopy, table, 0, ROWS, source)
+        with another_stream(device):
+            device.launch(aclnnInplaceIndexCopy, table, 0, np.int64(others), source)
+        device.synchronize()
+
+        assert np.flatnonzero(device.download(table).all(1)).tolist() == sorted({*ROWS, *others})
+    assert len(findings.take_all("stream-race")) == races
+
+
+@pytest.mark.parametrize(("element", "races"), [(2, 1), (3, 0)])
+def test_masked_scatter_reads_only_what_it_stores(device, findings, element, races):
+    source = device.upload(ones(9))
+    device.launch(aclnnInplaceMaskedScatter, ones(*SHAPE), MASK, source)
+    overwrite_on_another_stream(device, source, [element])
+    assert len(findings.take_all("stream-race")) == races
+
+
+@pytest.mark.parametrize(("row", "unwritten"), [(0, 0), (5, 1)])
+def test_only_the_selected_rows_need_to_have_been_written(device, findings, row, unwritten):
+    table = device.empty((6, 64), np.float32)
+    assert aclrtMemset(table.address, 256, 0, 256) == 0
+    device.run(aclnnEmbedding, table, np.int64([row]), device.empty((1, 64), np.float32))
+    assert len(findings.take_all("uninitialized-read")) == unwritten
+
+
+def test_rows_can_be_stored_in_a_fresh_table_and_read_back(device):
+    table = device.empty((6, 64), np.float32)
+    device.launch(aclnnInplaceIndexCopy, table, 0, ROWS, ones(3, 64))
+    assert device.run(aclnnEmbedding, table, ROWS, device.empty((3, 64), np.float32)).all()
+
+
+# The arguments for a table and one index, the length that the index addresses, and whether it may be negative.
+CHECKED = {
+    aclnnGather: (lambda t, i: (t, 0, i[None], ones(1, 1)), 6, True),
+    aclnnGatherV2: (lambda t, i: (t, 1, i, ones(6, 1)), 4, False),
+    aclnnGatherNd: (lambda t, i: (t, np.append(0, i), False, ones()), 4, False),
+    aclnnIndexSelect: (lambda t, i: (t, 0, i, ones(1, 4)), 6, False),
+    aclnnEmbedding: (lambda t, i: (t, i, ones(1, 4)), 6, False),
+    aclnnTake: (lambda t, i: (t, i, ones(1)), 24, False),
+    aclnnIndex: (lambda t, i: (t, [ROWS, i], ones(3)), 4, True),
+    aclnnIndexPutImpl: (lambda t, i: (t, [i, COLUMNS], ones(), True, True), 6, True),
+    aclnnIndexAdd: (lambda t, i: (t, 0, i, ones(1, 4), 1.0, t), 6, False),
+    aclnnInplaceIndexCopy: (lambda t, i: (t, 1, i, ones(6, 1)), 4, False),
+    aclnnInplacePut: (lambda t, i: (t, i, ones(1), False), 24, True),
+    aclnnInplaceScatter: (lambda t, i: (t, 0, i[None], ones(1, 1), 0), 6, False),
+    aclnnInplaceScatterValue: (lambda t, i: (t, 1, i[None], 1.0, 1), 4, False),
+    aclnnScatterAdd: (lambda t, i: (t, 0, i[None], ones(1, 1), t), 6, False),
+    aclnnScatterNd: (lambda t, i: (t, np.append(i, 0), ones(), t), 6, False),
+}
+
+
+def take_fault(device, findings):
+    with pytest.raises(AclError) as error:
+        device.synchronize()
+    assert error.value.status == ACL_ERROR_RT_VECTOR_CORE_EXCEPTION
+    return findings.take("kernel-fault").message
+
+
+@pytest.mark.parametrize("operator", CHECKED, ids=lambda operator: operator.__name__)
+def test_an_index_out_of_range_faults_and_touches_nothing(simulator, findings, operator):
+    arguments, length, wraps = CHECKED[operator]
+    # Multiplied by a stride, the huge ones wrap around to an address within the table.
+    wrong = [np.int32([length]), np.int32([-1 - length * wraps]), *np.int64([[2**32], [2**62], [-(2**63)]])]
+
+    for index in wrong:
+        simulator.restart()
+        with Device() as device:
+            storage, surroundings = np.zeros(3 * 24, np.float32), np.ones(3 * 24, np.float32)
+            table = device.upload(storage.reshape(3, *SHAPE)[1])
+            device.launch(operator, *arguments(table, index))
+
+            assert f"holds {index[0]}, but" in take_fault(device, findings)
+            size = storage.nbytes
+            assert aclrtMemcpy(surroundings, size, table.address, size, ACL_MEMCPY_DEVICE_TO_HOST) == 0
+            assert not surroundings.any()
+
+
+@pytest.mark.parametrize("simd", ["baseline", "avx2", "avx512"])
+@pytest.mark.parametrize("dtype", [np.int32, np.int64])
+@pytest.mark.parametrize(("wrong", "words"), [(6, "has length 6"), (-1, "no index may be negative")])
+def test_one_wrong_index_among_many_is_found(simulator, findings, simd, dtype, wrong, words):
+    simulator.restart(simd=simd)
+    index = np.zeros(100_000, dtype)
+    index[77_777] = wrong
+    with Device() as device:
+        device.launch(aclnnEmbedding, ones(*SHAPE), index, device.empty((index.size, 4), np.float32))
+        message = take_fault(device, findings)
+    assert f"indices holds {wrong}, but axis 0 of weight" in message
+    assert words in message
+
+
+@pytest.mark.parametrize(
+    ("operator", "arguments", "words"),
+    [
+        (aclnnIndex, ([MASK], ones(2)), "3 true elements, but the shape of out is for 2"),
+        (aclnnIndex, ([MASK], ones(4)), "3 true elements, but the shape of out is for 4"),
+        (aclnnIndex, ([MASK.any(1), COLUMNS], ones(3)), "2 true elements, which do not broadcast"),
+        (aclnnIndexPutImpl, ([MASK], ones(2), False, False), "the shape of values is for 2"),
+        (aclnnInplaceMaskedScatter, (MASK, ones(2)), "the shape of source is for 2"),
+        (aclnnInplaceMaskedScatter, (MASK, ones(0)), "the shape of source is for 0"),
+    ],
+)
+def test_a_mask_that_does_not_fit_the_values_faults(device, findings, operator, arguments, words):
+    table = device.upload(np.zeros(SHAPE, np.float32))
+    device.launch(operator, table, *arguments)
+    assert words in take_fault(device, findings)
+    assert not device.download(table).any()
+
+
+@pytest.mark.parametrize(
+    ("operator", "arguments", "words"),
+    [
+        (aclnnGather, (ones(2, 2), 0, np.zeros((1, 3), "i4"), ones(1, 3)), "no longer on any axis but 0"),
+        (aclnnIndexSelect, (ones(0, 4), 0, ROWS, ones(3, 4)), "no element that index could select"),
+        (aclnnGatherNd, (ones(6), PLACES, False, ones(3)), "from 1 to 1 coordinates"),
+        (aclnnIndex, (ones(4, 6), [MASK], ones(3)), "a mask of shape [6, 4]"),
+        (aclnnIndex, (ones(6, 4), [ROWS, MASK], ones(3)), "more axes than the 2 of self"),
+        (aclnnIndex, (ones(6, 4), [MASK], ones(25)), "more than 24 elements"),
+        (aclnnInplaceIndexCopy, (ones(6, 4), 0, ROWS, ones(1, 4)), "source has shape [1, 4]"),
+        (aclnnInplaceIndexFillTensor, (ones(6, 4), 1, [0, 4], 1.0), "index holds 4, but axis 1 of selfRef"),
+        (aclnnInplaceScatter, (ones(6, 4), 0, ROWS[None], ones(1, 2), 0), "src has shape [1, 2]"),
+        (aclnnInplaceMaskedFillScalar, (np.zeros(SHAPE, "i1"), MASK, 300), "value is 300"),
+        (aclnnInplaceMaskedFillScalar, (ones(4), MASK, 1.0), "does not broadcast to [4]"),
+    ],
+)
+def test_refusals_name_the_cause(device, findings, operator, arguments, words):
+    with pytest.raises(AclError) as error:
+        device.launch(operator, *arguments)
+    assert error.value.status == 161002
+    assert words in findings.take("call-refused").message
+
+
+@pytest.mark.parametrize("dtype", [np.float16, bfloat16])
+@pytest.mark.parametrize("width", [1, 37])
+def test_sums_of_16_bit_floats_are_rounded_once(device, dtype, width):
+    table, index, source = np.zeros((2, width), dtype), np.arange(8192) % 2, np.ones((8192, width), dtype)
+    assert (device.run(aclnnIndexAdd, table, 0, index, source, 1.0, table) == 4096).all()
+
+
+@pytest.mark.parametrize("simd", ["baseline", "avx2", "avx512"])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_repeated_rows_apply_in_order(simulator, simd, threads):
+    simulator.restart(simd=simd, threads=threads)
+    random = np.random.default_rng(0)
+    index, source = random.integers(0, 50, 3000), random.standard_normal((3000, 37), np.float32)
+    table = np.zeros((50, 37), np.float32)
+    last, sums = table.copy(), table.copy()
+    for row, values in zip(index, source, strict=True):
+        last[row] = values
+        sums[row] += values
+
+    with Device() as device:
+        assert np.array_equal(device.run(aclnnInplaceIndexCopy, table, 0, index, source), last)
+        assert np.array_equal(device.run(aclnnIndexAdd, table, 0, index, source, 1.0, table), sums)
+
+
+def test_a_gather_too_large_for_the_caches(device):
+    random = np.random.default_rng(0)
+    weight, index = random.standard_normal((100, 333), np.float32), random.integers(0, 100, 20_000)
+    rows = device.run(aclnnEmbedding, weight, index, device.empty((index.size, 333), np.float32))
+    assert np.array_equal(rows, weight[index])
