@@ -11,16 +11,35 @@ typedef struct Side {
     int64_t step;
 } Side;
 
-ALWAYS_INLINE void move_sized(Side to, Side from, int64_t rows, int64_t width, int64_t size)
+// A packed target needs no offsets.
+ALWAYS_INLINE void move_element(Side to, Side from, int64_t row, int64_t size, bool packed)
+{
+    memmove(to.base + (packed ? row * size : to.offsets[row]), from.base + from.offsets[row], (size_t)size);
+}
+
+ALWAYS_INLINE void move_elements(const IndexBatch *batch, Side to, Side from, int64_t size, bool packed)
+{
+    const int64_t rows = batch->rows;
+    int64_t row = 0;
+    for (; row + GROUP_ROWS <= rows; row += GROUP_ROWS) {
+        look_ahead(batch, row);
+        UNROLLED
+        for (int64_t i = 0; i < GROUP_ROWS; i++) {
+            move_element(to, from, row + i, size, packed);
+        }
+    }
+    for (; row < rows; row++) {
+        move_element(to, from, row, size, packed);
+    }
+}
+
+ALWAYS_INLINE void move_sized(const IndexBatch *batch, Side to, Side from, int64_t width, int64_t size)
 {
     if (width == 1) {
-        _Pragma("GCC unroll 4") for (int64_t row = 0; row < rows; row++)
-        {
-            memmove(to.base + to.offsets[row], from.base + from.offsets[row], (size_t)size);
-        }
+        move_elements(batch, to, from, size, false);
         return;
     }
-    for (int64_t row = 0; row < rows; row++) {
+    for (int64_t row = 0, rows = batch->rows; row < rows; row++) {
         char *target = to.base + to.offsets[row];
         const char *source = from.base + from.offsets[row];
         if (from.step == 0 && to.step == size) {
@@ -43,7 +62,7 @@ static void move_dense_rows(Side to, Side from, int64_t rows, int64_t row_bytes,
     for (int64_t row = 0; row < rows; row++) {
         prefetch_row(from.base, from.offsets, row, rows, row_bytes);
         if (streams) {
-            streaming_copy(to.base + to.offsets[row], from.base + from.offsets[row], (size_t)row_bytes);
+            SIMD_PICK(streaming_copy)(to.base + to.offsets[row], from.base + from.offsets[row], (size_t)row_bytes);
         } else {
             prefetch_row(to.base, to.offsets, row, rows, row_bytes);
             memmove(to.base + to.offsets[row], from.base + from.offsets[row], (size_t)row_bytes);
@@ -54,8 +73,9 @@ static void move_dense_rows(Side to, Side from, int64_t rows, int64_t row_bytes,
     }
 }
 
-static void move(Side to, Side from, int64_t rows, int64_t width, const IndexJob *job)
+static void move(const IndexBatch *batch, Side to, Side from, const IndexJob *job)
 {
+    int64_t width = batch->width;
     int64_t size = job->element_bytes;
     if (to.step == size && from.step == size) {
         size *= width;
@@ -63,22 +83,22 @@ static void move(Side to, Side from, int64_t rows, int64_t width, const IndexJob
     }
     switch (size) {
     case 1:
-        move_sized(to, from, rows, width, 1);
+        move_sized(batch, to, from, width, 1);
         break;
     case 2:
-        move_sized(to, from, rows, width, 2);
+        move_sized(batch, to, from, width, 2);
         break;
     case 4:
-        move_sized(to, from, rows, width, 4);
+        move_sized(batch, to, from, width, 4);
         break;
     case 8:
-        move_sized(to, from, rows, width, 8);
+        move_sized(batch, to, from, width, 8);
         break;
     case 16:
-        move_sized(to, from, rows, width, 16);
+        move_sized(batch, to, from, width, 16);
         break;
     default:
-        move_dense_rows(to, from, rows, size, job->streams);
+        move_dense_rows(to, from, batch->rows, size, job->streams);
     }
 }
 
@@ -92,14 +112,31 @@ static Side values_side(const IndexBatch *batch)
     return (Side){batch->values, batch->places, batch->values_step};
 }
 
+ALWAYS_INLINE void gather_packed(const IndexBatch *batch, int64_t size, bool streams)
+{
+    _Alignas(CACHE_LINE) char staged[BATCH_ROWS * sizeof(float)];
+    move_elements(batch, (Side){streams ? staged : batch->values}, table_side(batch), size, true);
+    if (streams) {
+        SIMD_PICK(streaming_copy)(batch->values, staged, (size_t)(batch->rows * size));
+        streaming_fence();
+    }
+}
+
 void index_gather(const IndexBatch *batch, const void *context)
 {
-    move(values_side(batch), table_side(batch), batch->rows, batch->width, context);
+    const IndexJob *job = context;
+    if (batch->packed && job->element_bytes == 4) {
+        gather_packed(batch, 4, job->streams);
+    } else if (batch->packed && job->element_bytes == 2) {
+        gather_packed(batch, 2, job->streams);
+    } else {
+        move(batch, values_side(batch), table_side(batch), job);
+    }
 }
 
 void index_replace(const IndexBatch *batch, const void *context)
 {
-    move(table_side(batch), values_side(batch), batch->rows, batch->width, context);
+    move(batch, table_side(batch), values_side(batch), context);
 }
 
 #define DEFINE_COMBINER(name, Type, expression)                                                                        \

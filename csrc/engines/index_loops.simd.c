@@ -81,14 +81,28 @@ ALWAYS_INLINE char *wide_of(const IndexJob *job, aclDataType dtype, char *target
     return dtype == ACL_FLOAT ? target : job->shadow + 2 * (target - job->shadowed);
 }
 
+ALWAYS_INLINE const void *shadow_ahead(const IndexJob *job, const IndexBatch *batch, int64_t row)
+{
+    uintptr_t element = batch->next_table.address + (uintptr_t)(row * batch->next_table.step);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it need not point into any object
+    return (const void *)((uintptr_t)job->shadow + 2 * (element - (uintptr_t)job->shadowed));
+}
+
 ALWAYS_INLINE void act(Action action, aclDataType dtype, IndexBatch batch, IndexJob job)
 {
     const int64_t size = dtype == ACL_FLOAT ? 4 : 2;
     const float alpha = UNALIGNED(float, &job.alpha.value);
     if (batch.width == 1) {
-        for (int64_t row = 0; row < batch.rows; row++) {
-            char *target = batch.table + batch.offsets[row];
-            act_on_one(action, dtype, target, wide_of(&job, dtype, target), batch.values + batch.places[row], alpha);
+        for (int64_t first = 0; first < batch.rows; first += GROUP_ROWS) {
+            look_ahead(&batch, first);
+            if (dtype != ACL_FLOAT) {
+                __builtin_prefetch(shadow_ahead(&job, &batch, first), 1, 2);
+            }
+            for (int64_t row = first; row < MIN(first + GROUP_ROWS, batch.rows); row++) {
+                char *target = batch.table + batch.offsets[row];
+                act_on_one(action, dtype, target, wide_of(&job, dtype, target), batch.values + batch.places[row],
+                           alpha);
+            }
         }
         return;
     }

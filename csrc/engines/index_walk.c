@@ -6,7 +6,6 @@
 #include "base/pool.h"
 
 enum {
-    LINE_BYTES = 64,
     SHORT_AXIS = 16,    // too few elements to repay a batch
     STRIDED_WIDTH = 32, // of a row that is not dense, so that the next row finds its cache lines still there
     DENSE_WIDTH = 1 << 14,
@@ -24,8 +23,7 @@ typedef struct Axis {
 typedef struct Walk {
     const Launch *launch;
     const IndexRange *range;
-    BatchLoop loop;
-    const void *context;
+    Visitor visitor;
     int written; // the operand
     int64_t element_bytes, index_step;
     char *starts[INDEXED_OPERANDS];
@@ -171,7 +169,7 @@ static void cut_into_tasks(Walk *walk, int64_t threads)
 {
     Axis *along = &walk->axes[walk->along];
     Axis *across = &walk->axes[walk->across];
-    bool dense = llabs(across->steps[INDEXED_TABLE]) < LINE_BYTES && llabs(across->steps[INDEXED_VALUES]) < LINE_BYTES;
+    bool dense = llabs(across->steps[INDEXED_TABLE]) < CACHE_LINE && llabs(across->steps[INDEXED_VALUES]) < CACHE_LINE;
     across->extent = MIN(across->length, dense ? DENSE_WIDTH : STRIDED_WIDTH);
     along->extent =
         MIN(along->length, collides(walk, along) ? BATCH_ROWS : MIN(BATCH_ROWS, POOL_GRAIN / across->extent));
@@ -192,11 +190,10 @@ static void cut_into_tasks(Walk *walk, int64_t threads)
 // ---- The batches
 
 typedef struct Rows {
-    const char *indices; // from which they were listed
     int64_t count;
     bool complete; // none is left out
-    int64_t offsets[BATCH_ROWS], places[BATCH_ROWS];
-    int64_t all_places[BATCH_ROWS];
+    _Alignas(CACHE_LINE) int64_t offsets[BATCH_ROWS];
+    int64_t places[BATCH_ROWS], all_places[BATCH_ROWS];
 } Rows;
 
 // By a hash, so that indices in any pattern spread evenly.
@@ -210,9 +207,9 @@ static bool list_rows(const Walk *walk, Rows *rows, const char *indices, int64_t
     const IndexRange range = *walk->range;
     const int64_t step = walk->axes[walk->along].steps[INDEXED_INDEX];
     const OffsetSteps steps = {walk->index_step, walk->axes[walk->along].steps[INDEXED_TABLE]};
+    const int64_t values_step = walk->axes[walk->along].steps[INDEXED_VALUES];
     const int64_t owners = walk->owners;
     aclDataType dtype = walk->launch->operands[INDEXED_INDEX].dtype;
-    rows->indices = indices;
     rows->count = count;
     rows->complete = owners == 1 && step == dtype_bytes(dtype) &&
                      SIMD_PICK(index_offsets)(rows->offsets, indices, dtype, count, &range, steps);
@@ -228,7 +225,7 @@ static bool list_rows(const Walk *walk, Rows *rows, const char *indices, int64_t
             return false;
         }
         rows->offsets[kept] = index * steps.of_index + i * steps.of_row;
-        rows->places[kept] = rows->all_places[i];
+        rows->places[kept] = i * values_step;
         kept += (index >= 0) & (owner_of(index, owners) == owner);
     }
     rows->count = kept;
@@ -236,7 +233,19 @@ static bool list_rows(const Walk *walk, Rows *rows, const char *indices, int64_t
     return true;
 }
 
-static bool visit_batches(const Walk *walk, int64_t first, int64_t count, int64_t owner)
+// If the indices pick about every element of a dense line of the table, the next line is worth fetching whole.
+static Lookahead next_line(const Walk *walk, const char *table, int64_t position)
+{
+    const Axis *along = &walk->axes[walk->along];
+    if (walk->along != 0 || along->steps[INDEXED_TABLE] != 0 || walk->index_step != walk->element_bytes ||
+        walk->range->length > 2 * along->length) {
+        return (Lookahead){(uintptr_t)table, 0};
+    }
+    int64_t ahead = walk->axes[1].steps[INDEXED_TABLE] + position * walk->element_bytes;
+    return (Lookahead){(uintptr_t)table + (uintptr_t)ahead, walk->element_bytes};
+}
+
+static bool visit_batches(const Walk *walk, BatchLoop loop, int64_t first, int64_t count, int64_t owner)
 {
     const Axis *along = &walk->axes[walk->along];
     const Axis *across = &walk->axes[walk->across];
@@ -247,12 +256,12 @@ static bool visit_batches(const Walk *walk, int64_t first, int64_t count, int64_
         first /= batches;
     }
     Rows rows;
-    rows.indices = NULL;
     for (int64_t i = 0; i < along->extent; i++) {
         rows.all_places[i] = i * along->steps[INDEXED_VALUES];
     }
 
-    for (int64_t listed = 0; count > 0; count--) {
+    // Batches that have the same indices share their rows.
+    for (int64_t listed_at = 0, listed = -1; count > 0; count--) {
         int64_t at[INDEXED_OPERANDS] = {0};
         for (int axis = 0; axis < walk->rank; axis++) {
             for (int i = 0; i < INDEXED_OPERANDS; i++) {
@@ -261,7 +270,8 @@ static bool visit_batches(const Walk *walk, int64_t first, int64_t count, int64_
         }
         const char *indices = walk->starts[INDEXED_INDEX] + at[INDEXED_INDEX];
         int64_t length = MIN(along->extent, along->length - position[walk->along]);
-        if (indices != rows.indices || length != listed) {
+        if (listed < 0 || at[INDEXED_INDEX] != listed_at || length != listed) {
+            listed_at = at[INDEXED_INDEX];
             listed = length;
             if (!list_rows(walk, &rows, indices, length, owner)) {
                 return false;
@@ -276,8 +286,12 @@ static bool visit_batches(const Walk *walk, int64_t first, int64_t count, int64_
             .width = MIN(across->extent, across->length - position[walk->across]),
             .table_step = across->steps[INDEXED_TABLE],
             .values_step = across->steps[INDEXED_VALUES],
+            .packed = rows.complete && across->length == 1 && along->steps[INDEXED_VALUES] == walk->element_bytes,
+            .next_indices = {(uintptr_t)indices + (uintptr_t)(length * along->steps[INDEXED_INDEX]),
+                             along->steps[INDEXED_INDEX]},
         };
-        walk->loop(&batch, walk->context);
+        batch.next_table = next_line(walk, batch.table, position[walk->along]);
+        loop(&batch, walk->visitor.context);
 
         for (int axis = 0;
              axis < walk->rank && (position[axis] += walk->axes[axis].extent) >= walk->axes[axis].length;) {
@@ -290,22 +304,25 @@ static bool visit_batches(const Walk *walk, int64_t first, int64_t count, int64_
 static void visit_tasks(int64_t begin, int64_t end, void *arguments)
 {
     Walk *walk = arguments;
+    const Visitor *visitor = &walk->visitor;
     int64_t first = begin / walk->owners * walk->task_batches;
-    if (!atomic_load(&walk->faulted) &&
-        !visit_batches(walk, first, (end - begin) * walk->task_batches, begin % walk->owners)) {
+    int64_t count = (end - begin) * walk->task_batches;
+    int64_t owner = begin % walk->owners;
+    if (atomic_load(&walk->faulted) ||
+        (visitor->prepare != NULL && !visit_batches(walk, visitor->prepare, first, count, owner)) ||
+        !visit_batches(walk, visitor->loop, first, count, owner)) {
         atomic_store(&walk->faulted, true);
     }
 }
 
-bool index_walk(const Launch *launch, const Addressing *addressing, WalkKind kind, BatchLoop loop, const void *context)
+void index_walk(const Launch *launch, const Addressing *addressing, WalkKind kind, Visitor visitor)
 {
     const Array *operands = launch->operands;
     int64_t bytes = dtype_bytes(operands[INDEXED_TABLE].dtype);
     Walk walk = {
         .launch = launch,
         .range = &addressing->range,
-        .loop = loop,
-        .context = context,
+        .visitor = visitor,
         .written = kind == WALK_SCATTER ? INDEXED_TABLE : INDEXED_VALUES,
         .element_bytes = bytes,
         .index_step = addressing->stride * bytes,
@@ -320,9 +337,9 @@ bool index_walk(const Launch *launch, const Addressing *addressing, WalkKind kin
     bool alone = kind == WALK_TRACE || count <= POOL_GRAIN;
     cut_into_tasks(&walk, alone ? 1 : settings()->threads);
     if (alone) {
-        return visit_batches(&walk, 0, walk.tasks * walk.task_batches, 0);
+        visit_tasks(0, walk.tasks, &walk);
+    } else {
+        int64_t grain = walk.owners > 1 ? 1 : POOL_GRAIN / CEIL_DIV(count, walk.tasks);
+        pool_for(walk.tasks * walk.owners, grain, visit_tasks, &walk);
     }
-    pool_for(walk.tasks * walk.owners, walk.owners > 1 ? 1 : POOL_GRAIN / CEIL_DIV(count, walk.tasks), visit_tasks,
-             &walk);
-    return !atomic_load(&walk.faulted);
 }

@@ -5,7 +5,13 @@
 #include "base/simd.h"
 #include "engines/indexing.h"
 
-enum { BATCH_ROWS = 1024 };
+enum { BATCH_ROWS = 1024, GROUP_ROWS = 16, CACHE_LINE = 64 };
+
+// Memory that a later batch will need, `step` bytes of it for each row of this one. It is a guess, and may be nowhere.
+typedef struct Lookahead {
+    uintptr_t address;
+    int64_t step;
+} Lookahead;
 
 // Row i of the table starts at `table + offsets[i]`, and its values at `values + places[i]`. All steps count bytes.
 typedef struct IndexBatch {
@@ -14,6 +20,8 @@ typedef struct IndexBatch {
     int64_t rows;
     int64_t width; // of a row, in elements
     int64_t table_step, values_step;
+    bool packed; // rows are single elements, and their values follow each other in memory
+    Lookahead next_indices, next_table;
 } IndexBatch;
 
 // What the loops need besides a batch.
@@ -28,6 +36,12 @@ typedef struct IndexJob {
 
 typedef void (*BatchLoop)(const IndexBatch *batch, const void *context);
 
+typedef struct Visitor {
+    BatchLoop loop;
+    const void *context;
+    BatchLoop prepare; // sees all the rows that share an element before `loop` sees any; may be NULL
+} Visitor;
+
 typedef enum WalkKind {
     WALK_GATHER,  // on the pool, in any order
     WALK_SCATTER, // on the pool, but the rows that share an element of the table come in order, on one thread
@@ -36,8 +50,8 @@ typedef enum WalkKind {
 
 enum { INDEXED_TABLE, INDEXED_INDEX, INDEXED_VALUES, INDEXED_OPERANDS };
 
-// The launch has those three operands first, and the values have the selection's shape. False if it has faulted.
-bool index_walk(const Launch *launch, const Addressing *addressing, WalkKind kind, BatchLoop loop, const void *context);
+// The launch has those three operands first, and the values have the selection's shape.
+void index_walk(const Launch *launch, const Addressing *addressing, WalkKind kind, Visitor visitor);
 
 // Gives the index counted from the front, or -1 if it is out of range.
 static inline int64_t index_in_range(int64_t index, const IndexRange *range)
@@ -80,8 +94,19 @@ SIMD_DECLARE(const FloatLoops, index_float_loops, [FLOAT_LOOP_SETS]);
 // Asks for the start of a row that comes soon, since the CPU cannot guess where it lies.
 static inline void prefetch_row(const char *base, const int64_t *offsets, int64_t row, int64_t rows, int64_t row_bytes)
 {
-    enum { ROWS_AHEAD = 4, LINE_BYTES = 64, MOST_BYTES = 512 };
-    for (int64_t at = 0; row + ROWS_AHEAD < rows && at < MIN(row_bytes, MOST_BYTES); at += LINE_BYTES) {
+    enum { ROWS_AHEAD = 4, MOST_BYTES = 512 };
+    for (int64_t at = 0; row + ROWS_AHEAD < rows && at < MIN(row_bytes, MOST_BYTES); at += CACHE_LINE) {
         __builtin_prefetch(base + offsets[row + ROWS_AHEAD] + at);
     }
+}
+
+// A loop over single elements calls this every GROUP_ROWS, so that memory works while it does.
+static inline void look_ahead(const IndexBatch *batch, int64_t row)
+{
+    // NOLINTBEGIN(performance-no-int-to-ptr): these need not point into any object
+    uintptr_t indices = batch->next_indices.address + (uintptr_t)(row * batch->next_indices.step);
+    __builtin_prefetch((const void *)indices, 0, 2);
+    __builtin_prefetch((const void *)(indices + CACHE_LINE), 0, 2);
+    __builtin_prefetch((const void *)(batch->next_table.address + (uintptr_t)(row * batch->next_table.step)), 0, 2);
+    // NOLINTEND(performance-no-int-to-ptr)
 }

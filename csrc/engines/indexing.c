@@ -17,7 +17,7 @@ static void run_gather(const Launch *launch)
     const Array *out = &launch->operands[INDEXED_VALUES];
     IndexJob job = {.element_bytes = dtype_bytes(out->dtype)};
     job.streams = streaming_pays((uint64_t)(out->count * job.element_bytes));
-    index_walk(launch, &((const Tiling *)launch->tiling)->addressing, WALK_GATHER, index_gather, &job);
+    index_walk(launch, &((const Tiling *)launch->tiling)->addressing, WALK_GATHER, (Visitor){index_gather, &job});
 }
 
 static void run_scatter(const Launch *launch)
@@ -27,10 +27,9 @@ static void run_scatter(const Launch *launch)
     IndexJob job = {.element_bytes = dtype_bytes(table->dtype), .alpha = tiling->alpha};
     job.shadow = launch->operands[INDEXED_SHADOW].data;
     job.shadowed = (const char *)table->data + tiling->lowest * job.element_bytes;
-    if (job.shadow == NULL ||
-        index_walk(launch, &tiling->addressing, WALK_SCATTER, index_widener(table->dtype), &job)) {
-        index_walk(launch, &tiling->addressing, WALK_SCATTER, index_combiner(tiling->combine, table->dtype), &job);
-    }
+    BatchLoop widen = job.shadow != NULL ? index_widener(table->dtype) : NULL;
+    index_walk(launch, &tiling->addressing, WALK_SCATTER,
+               (Visitor){index_combiner(tiling->combine, table->dtype), &job, widen});
 }
 
 static void touch_rows(const Launch *launch, int operand, const char *base, const int64_t *offsets, int64_t step,
@@ -57,7 +56,7 @@ static void touch_batch(const IndexBatch *batch, const void *context)
 
 static void trace_selection(const Launch *launch)
 {
-    index_walk(launch, &((const Tiling *)launch->tiling)->addressing, WALK_TRACE, touch_batch, launch);
+    index_walk(launch, &((const Tiling *)launch->tiling)->addressing, WALK_TRACE, (Visitor){touch_batch, launch});
 }
 
 static const Kernel *named_kernel(Plan *plan, const char *step, void (*run)(const Launch *launch))

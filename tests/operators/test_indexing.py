@@ -244,8 +244,9 @@ def test_repeated_rows_apply_in_order(simulator, simd, threads):
         assert np.array_equal(device.run(aclnnIndexAdd, table, 0, index, source, 1.0, table), sums)
 
 
-def test_a_gather_too_large_for_the_caches(device):
+@pytest.mark.parametrize(("dim", "count"), [(0, 20_000), (1, 66_001)])
+def test_a_gather_too_large_for_the_caches(device, dim, count):
     random = np.random.default_rng(0)
-    weight, index = random.standard_normal((100, 333), np.float32), random.integers(0, 100, 20_000)
-    rows = device.run(aclnnEmbedding, weight, index, device.empty((index.size, 333), np.float32))
-    assert np.array_equal(rows, weight[index])
+    table, index = random.standard_normal((100, 333), np.float32), random.integers(0, 100, count)
+    wanted = table.take(index, dim)
+    assert np.array_equal(device.run(aclnnIndexSelect, table, dim, index, device.empty(wanted.shape, "f4")), wanted)
