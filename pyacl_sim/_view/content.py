@@ -113,7 +113,8 @@ class _Content:
 
     def _stream(self, number: int) -> Record:
         device = self.process.streams.get(number, {}).get("device")
-        return {"number": number, "name": self.process.stream_name(number), "device": device}
+        name = self.process.stream_name(number).removeprefix("the ").removesuffix(f" of device {device}")
+        return {"number": number, "name": name, "device": device}
 
     def _call(self, call: Call) -> Record:
         last = len(self.process.calls) - 1 if call.returned_after is None else call.returned_after

@@ -213,6 +213,18 @@ def test_each_process_can_be_chosen(show, shell, programs):
     assert texts(page, "#verdict, #files [aria-selected=true]") == ["1 error, 2 warnings", "tangle.py"]
 
 
+def test_a_fault_between_calls_is_shown_at_its_own_line(show, shell):
+    shell.write_c("aclrtMalloc(&p, 8, ACL_MEM_MALLOC_HUGE_FIRST);\naclrtMemsetAsync(p, 8, 0, 8, NULL);\n*(int *)p = 1;")
+    shell("view", "main.c")
+
+    page = show(shell.folder / "main.html")
+
+    assert selected(page) == (4, "*(int *)p = 1;")
+    assert texts(page, ".lane b")[1] == "default stream"
+    expect(page.locator(".finding h3")).to_contain_text("after this call")
+    expect(page.locator("#facts")).to_contain_text("exit status 139")
+
+
 def test_a_program_without_calls_or_sources_still_has_a_page(show, shell, edited):
     shell.write("main.py", "print('hello')")
     shell("view", "main.py")
