@@ -81,22 +81,61 @@ static void check_workspace(Call *call, const Run *run, int index, Span workspac
     }
 }
 
-void run_settle_overlaps(Call *call, Run *run, const void *workspace, uint64_t workspace_bytes)
+static void check_outputs(Call *call, const Run *run, int first, int second)
 {
-    const Plan *plan = run->plan;
-    Span scratch = {(uintptr_t)workspace, (uintptr_t)workspace + workspace_bytes};
-    for (int output = 0; output < plan->binding_count; output++) {
-        Span span = span_of(run, output);
-        if (workspace_bytes > 0 && spans_meet(span, scratch)) {
-            check_workspace(call, run, output, scratch);
-        }
-        if ((plan->bindings[output].usage & USAGE_WRITE) == 0) {
+    Region a;
+    Region b;
+    if (region_of(run, first, &a) && region_of(run, second, &b) && region_overlaps(&a, &b)) {
+        const Binding *bindings = run->plan->bindings;
+        Finding finding = {.rule = RULE_PARTIAL_OVERLAP, .fix = "give each output memory of its own"};
+        call_report(call, ACL_SUCCESS, finding, "%s writes both %s and %s to the same bytes, so either may be lost",
+                    run->plan->op->name, bindings[first].buffer->whole->name, bindings[second].buffer->whole->name);
+    }
+}
+
+static bool is_written(const Run *run, int index)
+{
+    return (run->plan->bindings[index].usage & USAGE_WRITE) != 0;
+}
+
+static void settle_with_earlier(Call *call, Run *run, int index, Span span)
+{
+    bool written = is_written(run, index);
+    for (int other = 0; other < index; other++) {
+        if (!(written || is_written(run, other)) || !spans_meet(span, span_of(run, other))) {
             continue;
         }
-        for (int input = 0; input < plan->binding_count; input++) {
-            if ((plan->bindings[input].usage & USAGE_WRITE) == 0 && spans_meet(span, span_of(run, input))) {
-                settle_pair(call, run, input, output);
-            }
+        if (!written) {
+            settle_pair(call, run, index, other);
+        } else if (!is_written(run, other)) {
+            settle_pair(call, run, other, index);
+        } else {
+            check_outputs(call, run, other, index);
         }
+    }
+}
+
+static Span span_around(Span a, Span b)
+{
+    return (Span){MIN(a.begin, b.begin), MAX(a.end, b.end)};
+}
+
+void run_settle_overlaps(Call *call, Run *run, const void *workspace, uint64_t workspace_bytes)
+{
+    Span scratch = {(uintptr_t)workspace, (uintptr_t)workspace + workspace_bytes};
+    // Around the earlier arguments. The members of a long list mostly lie in order, and then meet none of these.
+    Span reads = {UINT64_MAX, 0};
+    Span writes = reads;
+    for (int index = 0; index < run->plan->binding_count; index++) {
+        Span span = span_of(run, index);
+        if (workspace_bytes > 0 && spans_meet(span, scratch)) {
+            check_workspace(call, run, index, scratch);
+        }
+        bool written = is_written(run, index);
+        if (spans_meet(span, writes) || (written && spans_meet(span, reads))) {
+            settle_with_earlier(call, run, index, span);
+        }
+        Span *own = written ? &writes : &reads;
+        *own = span_around(*own, span);
     }
 }

@@ -56,6 +56,18 @@ def test_a_workspace_may_not_overlap_a_tensor(program, device, findings, start):
     assert len(findings.take_all("partial-overlap")) == (start == 0)
 
 
+@pytest.mark.parametrize("start", [4, 8])
+def test_two_outputs_may_not_overlap(program, device, findings, start):
+    data = device.empty(4, np.float32)
+    low, high = (program.view(data.address.value + at, [2]) for at in (0, start))
+
+    device.launch(aclnnAminmax, device.upload(np.ones((3, 2), np.float32)), [0], False, low, high)
+
+    assert ["both minOut and maxOut" in each.message for each in findings.take_all("partial-overlap")] == [True] * (
+        start == 4
+    )
+
+
 def test_misaligned_tensors_work(program, device):
     data = device.upload(np.frombuffer(b"." + np.float64([1, 2, 3]).tobytes() + b"." * 25, np.uint8))
     self, out = (program.view(data.address.value + start, [3], ACL_DOUBLE) for start in (1, 25))
