@@ -12,8 +12,11 @@
 #include "runtime/work_internal.h"
 
 // Up to about a millisecond of work is not worth a change of thread. Sparse work is handed over sooner, because its
-// footprints can be skipped once the host waits for it.
-enum { INLINE_COST = 1 << 20, INLINE_SPARSE_COST = 1 << 15 };
+// footprints can be skipped once the host waits for it. A thread that would only wait takes more, which saves two
+// wake-ups, but not so much that it would be deaf to Ctrl-C.
+enum { INLINE_COST = 1 << 20, INLINE_SPARSE_COST = 1 << 15, WAITER_COST = 1 << 24 };
+
+typedef enum Taker { TAKER_BUSY, TAKER_WAITING, TAKER_BACKGROUND } Taker;
 
 // A callback that has run counts as telling the host so. One that nobody waits for is therefore held back for a while,
 // to keep a missing sync visible. The delay halves each time that it runs out, for programs that do wait on callbacks.
@@ -154,13 +157,18 @@ static bool is_preferred(const Task *task, const Task *other, uint64_t rank)
     }
 }
 
-static bool is_heavy(const Task *task)
+static bool is_too_heavy(const Task *task, Taker taker)
 {
-    return task->kind == TASK_WORK && task->epoch > task->stream->discarded &&
-           task->work->cost > (task->footprints != NULL ? INLINE_SPARSE_COST : INLINE_COST);
+    if (taker == TAKER_BACKGROUND || task->kind != TASK_WORK || task->epoch <= task->stream->discarded) {
+        return false;
+    }
+    if (taker == TAKER_WAITING && task->epoch <= task->stream->demanded) {
+        return task->work->cost > WAITER_COST;
+    }
+    return task->work->cost > (task->footprints != NULL ? INLINE_SPARSE_COST : INLINE_COST);
 }
 
-static Survey survey_streams(bool takes_heavy)
+static Survey survey_streams(Taker taker)
 {
     Survey survey = {.next_timer = NEVER};
     uint64_t rank = 0;
@@ -170,7 +178,7 @@ static Survey survey_streams(bool takes_heavy)
         if (!is_ready(task, &survey)) {
             continue;
         }
-        if (!takes_heavy && is_heavy(task)) {
+        if (is_too_heavy(task, taker)) {
             survey.has_heavy_task = true;
             continue;
         }
@@ -229,7 +237,7 @@ static void *serve(void *unused)
     (void)unused;
     lock_acquire();
     for (;;) {
-        Survey survey = survey_streams(true);
+        Survey survey = survey_streams(TAKER_BACKGROUND);
         if (survey.task != NULL) {
             run(survey.task);
         } else {
@@ -253,11 +261,11 @@ static bool rouse_background(uint64_t time)
     return background.started;
 }
 
-bool scheduler_step(void)
+bool scheduler_step(bool only_waits)
 {
-    Survey survey = survey_streams(false);
+    Survey survey = survey_streams(only_waits ? TAKER_WAITING : TAKER_BUSY);
     if (survey.task == NULL && survey.has_heavy_task && !rouse_background(0)) {
-        survey = survey_streams(true);
+        survey = survey_streams(TAKER_BACKGROUND);
     }
     if (survey.task != NULL) {
         run(survey.task);
@@ -271,7 +279,7 @@ bool scheduler_step(void)
 
 void scheduler_pump(void)
 {
-    while (busy_streams.count > 0 && scheduler_step()) {
+    while (busy_streams.count > 0 && scheduler_step(false)) {
     }
 }
 
@@ -321,7 +329,7 @@ void scheduler_hurry(void)
 
 bool scheduler_is_active(void)
 {
-    Survey survey = survey_streams(false);
+    Survey survey = survey_streams(TAKER_BUSY);
     return works_running > 0 || survey.task != NULL || survey.has_heavy_task || survey.next_timer != NEVER;
 }
 

@@ -11,8 +11,9 @@ void scheduler_dismiss(const Task *task);
 // These three may give up the lock.
 // Runs what the schedule wants run after a launch.
 void scheduler_advance(void);
-// Runs one cheap task, or else hands what is left to the background and gives false.
-bool scheduler_step(void);
+// Runs one cheap task, or else hands what is left to the background and gives false. A caller that would only
+// wait, with no deadline, counts more tasks as cheap.
+bool scheduler_step(bool only_waits);
 void scheduler_pump(void);
 
 // The host needs these tasks finished.

@@ -131,7 +131,7 @@ static WaitResult block(Call *call, Wait *wait)
         if (wait->deadline != 0 && now >= wait->deadline) {
             return WAIT_EXPIRED;
         }
-        if (scheduler_step()) {
+        if (scheduler_step(wait->deadline == 0 && wait->stream != NULL)) {
             continue;
         }
         if (!is_idle()) {
