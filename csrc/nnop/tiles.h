@@ -46,8 +46,13 @@ static inline Patch dense_patch(const Tile *tile, void *data, int64_t element_by
     return (Patch){data, tile->columns * element_bytes, element_bytes, false};
 }
 
+SIMD_DECLARE(void, patch_copy, (const Tile *tile, const Patch *to, const Patch *from, int64_t element_bytes));
+
 // At any alignment.
-void patch_copy(const Tile *tile, const Patch *to, const Patch *from, int64_t element_bytes);
+static inline void patch_copy(const Tile *tile, const Patch *to, const Patch *from, int64_t element_bytes)
+{
+    SIMD_PICK(patch_copy)(tile, to, from, element_bytes);
+}
 
 // Whether the output's patch should be written by streaming: its rows are whole cache lines.
 static inline bool patch_streams(const Tile *tile, const Patch *patch, int64_t element_bytes)
