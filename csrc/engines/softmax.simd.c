@@ -15,13 +15,12 @@ enum {
     BAND_ROWS = 8,
 };
 
-// For x up to 0. It gives 0 in place of subnormals, which some CPUs are slow to make, and masks would ask for in bulk.
+// For x up to 0. A masked element must not reach 0 by way of a subnormal, which some CPUs are slow to make.
 ALWAYS_INLINE VecF32 vec_decay(VecF32 x)
 {
-    const float lowest = -87;
-    VecScaled power = vec_exp_scaled(vec_max(vec_splat(lowest), x));
-    VecF32 scale = vec_power_of_two(power.exponent);
-    return vec_select(x < lowest, vec_splat(0), vec_fma(power.fraction, scale, scale));
+    VecI32 vanishes = x < -104;
+    VecF32 power = vec_unscale(vec_exp_scaled(vec_select(vanishes, vec_splat(0), x)));
+    return vec_select(vanishes, vec_splat(0), power);
 }
 
 // `norm` is the logarithm of the total for SOFTMAX_LOG, and else its inverse.

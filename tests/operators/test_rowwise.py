@@ -68,6 +68,15 @@ def test_softmax_of_masked_and_extreme_lines(device, dtype, length):
     check_softmaxes(device, np.ascontiguousarray(x.T), 0)
 
 
+@pytest.mark.parametrize("shape", [(1, 4), (4, 1)])
+def test_softmax_keeps_subnormal_results(any_cpu, shape):
+    x = np.float32([300, 210, 200, 100]).reshape(shape)
+
+    result = any_cpu.run(aclnnSoftmax, x, shape.index(4), any_cpu.empty(shape, np.float32))
+
+    np.testing.assert_allclose(result, np.exp(np.float64(x) - 300), rtol=1e-6, atol=2**-149)
+
+
 @pytest.mark.parametrize("dtype", NARROW)
 def test_layer_norm_of_rows(any_cpu, dtype):
     for shape in ROW_SHAPES:
