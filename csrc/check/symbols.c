@@ -106,6 +106,16 @@ static void capture_output(char *const *command, Text *output)
     }
 }
 
+// In such a module addr2line names the nearest exported function, which is seldom the right one.
+static bool is_stripped(const char *module)
+{
+    Text sections = {0};
+    capture_output((char *[]){"readelf", "-SW", (char *)module, NULL}, &sections);
+    bool stripped = sections.data != NULL && strstr(sections.data, " SYMTAB ") == NULL;
+    text_free(&sections);
+    return stripped;
+}
+
 // `place` is "FILE:LINE", perhaps followed by a discriminator. What is unknown is written as question marks.
 static void add_frame(Symbol *symbol, const char *function, char *place)
 {
@@ -115,8 +125,9 @@ static void add_frame(Symbol *symbol, const char *function, char *place)
     }
     *colon = '\0';
     int line = (int)strtol(colon + 1, NULL, 10);
+    bool is_named = *function != '?' && (line > 0 || !is_stripped(symbol->module));
     symbol->frames[symbol->frame_count++] = (Frame){.file = line > 0 ? strdup(place) : NULL,
-                                                    .function = *function != '?' ? strdup(function) : NULL,
+                                                    .function = is_named ? strdup(function) : NULL,
                                                     .line = line,
                                                     .module = symbol->module,
                                                     .offset = symbol->offset};

@@ -1,6 +1,7 @@
 """Turns the native frames of a trace into source lines, with addr2line."""
 
 import contextlib
+import functools
 import subprocess
 from pathlib import Path
 
@@ -68,8 +69,15 @@ class Symbols(contextlib.ExitStack):
             place: Frame = {"module": module, "offset": offset}
             if line.isdigit() and int(line) > 0:
                 place = {"file": file, "line": int(line)}
-            frames.append({**place, "function": None if function == "??" else function})
+            is_named = function != "??" and ("file" in place or not _is_stripped(module))
+            frames.append({**place, "function": function if is_named else None})
         return frames
+
+
+@functools.cache
+def _is_stripped(module: str) -> bool:
+    """In such a module addr2line names the nearest exported function, which is seldom the right one."""
+    return b" SYMTAB " not in subprocess.run(["readelf", "-SW", module], capture_output=True, check=False).stdout
 
 
 def _is_intact(module: str, started: int | None) -> bool:

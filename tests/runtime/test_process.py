@@ -146,3 +146,16 @@ def test_containers_and_regions_match_plain_arrays(tmp_path):
     sources = [csrc / name for name in ("base/interval_tree.c", "base/range_set.c", "check/region.c")]
     flags = ["-O1", "-fsanitize=undefined", "-fno-sanitize-recover", f"-I{csrc}", *sources]
     assert subprocess.run([build(tmp_path / "containers", "containers.c", *flags)]).returncode == 0
+
+
+@pytest.mark.parametrize(("flags", "function"), [(["-g0"], "misuse"), (["-s", "-rdynamic"], None)])
+def test_a_program_without_lines_gets_the_right_function_or_none(run, tmp_path, flags, function):
+    source = tmp_path / "bare.c"
+    source.write_text("""#include "acl/acl.h"
+        void exported(void) {}
+        static int misuse(void) { return aclrtSynchronizeDevice() == 0; }
+        int main(void) { aclInit(0); return misuse(); }""")
+
+    result = run(build(tmp_path / "bare", source, *flags))
+
+    assert result.findings[0]["stack"][0].get("function") == function
