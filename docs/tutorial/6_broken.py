@@ -1,0 +1,13 @@
+"""Lesson 6: a program to mend."""
+
+import numpy as np
+
+from pyacl_sim import *
+from pyacl_sim import Device
+
+with Device() as device:
+    x = device.upload(np.float32([1, 3, 2]))
+    values, indices = device.empty([3], np.float32), device.empty([3], np.int32)
+
+    device.launch(aclnnCummax, x, 0, values, indices)
+    print(device.download(values))
