@@ -2,26 +2,16 @@
 
 import argparse
 import contextlib
+import functools
 import sys
-import tempfile
 from pathlib import Path
 
 from pyacl_sim import _port
-from pyacl_sim._cli import compare, program
+from pyacl_sim._cli import compare, program, proof
 from pyacl_sim._cli.errors import CommandError, say
 from pyacl_sim._report.text import printable
 
 EXIT_UNPROVEN = 1
-
-# What lies past the end of a vector differs from run to run, unless the allocator sees to it.
-_ZEROED_HEAP = """\
-#include <cstdlib>
-#include <new>
-void *operator new(std::size_t size) {{ return std::calloc(size + {slack}, 1); }}
-void operator delete(void *block) noexcept {{ std::free(block); }}
-void operator delete(void *block, std::size_t) noexcept {{ std::free(block); }}
-#include "{sample}"
-"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,18 +27,23 @@ def execute(options: argparse.Namespace) -> int:
     output: Path | None = options.output
     _check_paths(sample, output, options.includes)
 
-    port = _port.translate(sample, [Path(folder) for folder in options.includes], options.defines)
-    if output is None:
-        sys.stdout.buffer.write(port.text.encode())
-        sys.stdout.flush()
-    else:
-        output.write_text(port.text, "utf-8")
-    for line in (*port.notes, *port.problems):
-        print(printable(line), file=sys.stderr)
-    if port.problems:
-        say("the port is incomplete: translate by hand the lines that are marked NOT TRANSLATED")
+    translate = functools.partial(_port.translate, sample, [Path(each) for each in options.includes], options.defines)
+    port = translate()
+    if port.problems or options.no_prove or not port.is_program:
+        _deliver(port, output)
+        return _without_proof(port, options)
+    try:
+        port, verdict, errors = proof.prove(port, translate, options)
+    finally:
+        _deliver(port, output)
+    sys.stderr.buffer.write(errors)
+    with contextlib.redirect_stdout(sys.stderr):
+        compare.show(verdict)
+    if verdict.difference:
+        say(f"not proven: the port does not do what {sample} does")
         return EXIT_UNPROVEN
-    return 0 if options.no_prove else _prove(port, options)
+    say(f"proven: the port does what {sample} does{f', given {port.zeros}' if port.zeros else ''}")
+    return 0
 
 
 def _check_paths(sample: Path, output: Path | None, includes: list[str]) -> None:
@@ -63,25 +58,21 @@ def _check_paths(sample: Path, output: Path | None, includes: list[str]) -> None
             raise CommandError(f"-I {folder}: no such folder")
 
 
-def _prove(port: _port.Port, options: argparse.Namespace) -> int:
-    if not port.is_program:
+def _deliver(port: _port.Port, output: Path | None) -> None:
+    if output is None:
+        sys.stdout.buffer.write(port.text.encode())
+        sys.stdout.flush()
+    else:
+        output.write_text(port.text, "utf-8")
+    for line in (*port.notes, *port.problems):
+        print(printable(line), file=sys.stderr)
+
+
+def _without_proof(port: _port.Port, options: argparse.Namespace) -> int:
+    if port.problems:
+        say("the port is incomplete: translate by hand the lines that are marked NOT TRANSLATED")
+    elif options.no_prove:
+        return 0
+    else:
         say(f"not proven: {options.sample} has no main function to run")
-        return EXIT_UNPROVEN
-    with tempfile.TemporaryDirectory(prefix="pyacl-sim-") as folder:
-        scratch, source = Path(folder), options.sample
-        python = options.output
-        if python is None or python.suffix != ".py":
-            python = scratch / f"{source.stem}_port.py"
-            python.write_text(port.text, "utf-8")
-        if port.overread:
-            source = scratch / options.sample.name
-            source.write_text(_ZEROED_HEAP.format(slack=port.overread, sample=options.sample.absolute()), "utf-8")
-        verdict = compare.compare(str(source), str(python), options)
-        with contextlib.redirect_stdout(sys.stderr):
-            compare.show(verdict)
-    if verdict.difference:
-        say(f"not proven: the port does not do what {options.sample} does")
-        return EXIT_UNPROVEN
-    proviso = ", given zeros past the end of its short vectors" if port.overread else ""
-    say(f"proven: the port does what {options.sample} does{proviso}")
-    return 0
+    return EXIT_UNPROVEN

@@ -4,9 +4,10 @@ reading        clang, type_reader, parsing: the sample as a typed tree (tree, ty
 analysis       usage, names: what each variable becomes, and what it is called
 values         values, storage, conversions: Python expressions that carry their C++ types
 expressions    macros, expressions, arithmetic, places, assignments, constructions, calls, overreads
-the library    containers, maps, sequences, algorithms, printing, clib
+the library    containers, maps, sequences, algorithms, printing, clib, clocks
 statements     statements, loops, variables, functions, records, module
 writing        emission, polish: lines, comments and layout
+proving        undefined: the zeros that stand for what a sample never set
 """
 
 from __future__ import annotations
@@ -19,6 +20,9 @@ from pyacl_sim import _toolkit
 from pyacl_sim._port import module, parsing
 from pyacl_sim._port.polish import BrokenPort, polish
 from pyacl_sim._port.tree import Problem
+from pyacl_sim._port.undefined import Overread, Zeros
+
+__all__ = ["Overread", "Port", "translate"]
 
 
 @dataclass(frozen=True)
@@ -28,20 +32,21 @@ class Port:
     """What could not be translated. Each is marked in the text."""
     notes: list[str]
     """Where the sample's behaviour is undefined, and what the port does instead."""
-    overread: int
-    """The most bytes that the sample reads from a vector which is too short, or 0."""
+    zeros: Zeros
     is_program: bool
 
 
-def translate(sample: Path, include_dirs: Sequence[Path] = (), defines: Sequence[str] = ()) -> Port:
+def translate(
+    sample: Path, include_dirs: Sequence[Path] = (), defines: Sequence[str] = (), overreads: Sequence[Overread] = ()
+) -> Port:
     program = parsing.parse(sample, _toolkit.home() / "include", include_dirs, defines)
-    text, cx = module.translate(program)
+    text, cx = module.translate(program, overreads)
     problems = _listed(cx.problems)
     try:
         text = polish(text, is_complete=not problems)
     except BrokenPort as fault:
         problems.append(f"{sample}: the port is not valid Python, which is a fault of pyacl-sim: {fault}")
-    return Port(text, problems, _listed(cx.notes), cx.overread, program.entry is not None)
+    return Port(text, problems, _listed(cx.notes), cx.zeros, program.entry is not None)
 
 
 def _listed(problems: list[Problem]) -> list[str]:

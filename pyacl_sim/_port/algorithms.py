@@ -146,14 +146,14 @@ def _generate(cx: Context, node: Node) -> Value:
     return _write(cx, span, f"[{_item(cx, _applied(cx, node.children[2]), span)} for _ in range({span.count})]")
 
 
-@library.of("copy", "transform")
+@library.of("copy", "copy_n", "transform")
 def _copy(cx: Context, node: Node) -> Value:
-    source = _range(cx, node)
+    source = Span.counted(cx, *map(cx.value, node.children[:2])) if node.name == "copy_n" else _range(cx, node)
     target = Span.counted(cx, cx.value(node.children[2]), source.count)
-    if node.name == "copy" and source.item == target.item and source.item.is_number:
+    if node.name != "transform" and source.item == target.item and source.item.is_number:
         return _write(cx, target, source.items.text)
     item = _each(cx, source)
-    made = item if node.name == "copy" else _applied(cx, node.children[3], item)
+    made = item if node.name != "transform" else _applied(cx, node.children[3], item)
     return _write(cx, target, f"[{_item(cx, made, target)} for {item} in {source.items}]")
 
 
@@ -182,7 +182,7 @@ def _count(cx: Context, node: Node) -> Value:
     return call("sum", f"1 for {item} in {span.items} if {_matches(cx, node, item)}", type=node.type)
 
 
-@library.of("find")
+@library.of("find", "find_if")
 def _find(cx: Context, node: Node) -> Value:
     span = _range(cx, node)
     item, position = _each(cx, span), cx.names.fresh("index")
@@ -190,6 +190,15 @@ def _find(cx: Context, node: Node) -> Value:
         f"({position} for {position}, {item} in enumerate({span.items}, {span.start}) if {_matches(cx, node, item)})"
     )
     return storage.into(span.base, call("next", found, span.stop, type=INT64), node.type)
+
+
+@library.of("lower_bound", "upper_bound")
+def _bound(cx: Context, node: Node) -> Value:
+    span, wanted = _range(cx, node), storage.settled(cx, cx.value(node.children[2]))
+    if wanted.type != span.item:
+        raise Untranslatable(f"`{node.name}` of another type than the elements'")
+    search = f"{cx.module('bisect')}.bisect_{'left' if node.name == 'lower_bound' else 'right'}"
+    return storage.into(span.base, call(search, span.base, wanted, span.start, span.stop, type=INT64), node.type)
 
 
 @library.of("for_each")

@@ -7,11 +7,13 @@ from dataclasses import replace
 from pyacl_sim._port import storage
 from pyacl_sim._port.context import Context, expressions, library
 from pyacl_sim._port.conversions import convert, number, text_of
-from pyacl_sim._port.overreads import padded
+from pyacl_sim._port.overreads import padded, padded_for_acl
 from pyacl_sim._port.places import object_of, reference_to
 from pyacl_sim._port.tree import Node, Untranslatable
 from pyacl_sim._port.usage import has_effects
 from pyacl_sim._port.values import Value
+
+_REAL_LIMITS = {"max": "max", "lowest": "min", "min": "tiny", "epsilon": "eps"}
 
 
 @expressions.of("CALL")
@@ -31,9 +33,8 @@ def _call(cx: Context, node: Node) -> Value:
         given = [
             _for_acl(cx, each, parameter) for each, parameter in zip(node.children, callee.parameters, strict=False)
         ]
-        return _result(
-            cx, node, cx.acl(callee.name), given + [cx.value(each).text for each in node.children[len(given) :]]
-        )
+        given += [cx.value(each).text for each in node.children[len(given) :]]
+        return _result(cx, node, cx.acl(callee.name), padded_for_acl(cx, node, given))
     if callee.origin == "test_utils":
         told = [storage.dtype(cx, type, node) for type in callee.bindings.values() if callee.name == "PrintResult"]
         return _result(cx, node, cx.imported("pyacl_sim.test_utils", callee.name), arguments(cx, node) + told)
@@ -56,10 +57,20 @@ def _library_call(cx: Context, node: Node, callee: Node) -> Value:
     elif (isinstance(node.constant, int | float) and not node.children) or (
         key.startswith("__builtin_") and isinstance(node.constant, int | float)
     ):
-        return number(cx, node.constant, node.type)
+        return _limit(cx, node) or number(cx, node.constant, node.type)
     if key not in library:
         raise Untranslatable(f"the library function `{callee.name}`")
     return library[key](cx, node)
+
+
+def _limit(cx: Context, node: Node) -> Value | None:
+    """A member of `numeric_limits` by its NumPy name, where that says more than its digits."""
+    type = node.type
+    if type.kind == "float" and node.name in _REAL_LIMITS:
+        return Value(f"{cx.numpy('finfo')}({storage.dtype(cx, type)}).{_REAL_LIMITS[node.name]}", type)
+    if type.kind == "int" and node.name in ("min", "lowest", "max") and node.constant:
+        return Value(f"{cx.numpy('iinfo')}({storage.dtype(cx, type)}).{node.name.replace('lowest', 'min')}", type)
+    return None
 
 
 def _result(cx: Context, node: Node, function: str, given: list[str]) -> Value:

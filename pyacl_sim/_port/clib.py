@@ -10,6 +10,7 @@ from pyacl_sim._port.context import NOTHING, Context, library
 from pyacl_sim._port.conversions import convert, number, text_of
 from pyacl_sim._port.tree import Node, Untranslatable
 from pyacl_sim._port.types import BOOL, DOUBLE, SIZE
+from pyacl_sim._port.usage import has_effects
 from pyacl_sim._port.values import Value, call, infix, length
 
 _REAL_FUNCTIONS = """
@@ -34,8 +35,24 @@ def _real_function(cx: Context, node: Node) -> Value:
 
 @library.of("abs", "labs", "llabs", "fabs", "fabsf")
 def _absolute(cx: Context, node: Node) -> Value:
+    if node.children[0].type.kind == "complex":
+        return _polar(cx, node)
     result = call("abs", storage.settled(cx, convert(cx, cx.value(node.children[0]), node.type)), type=node.type)
     return replace(result, known=(0, node.type.limits[1])) if node.type.is_integer else result
+
+
+@library.of("arg")
+def _polar(cx: Context, node: Node) -> Value:
+    if has_effects(node.children[0]):
+        raise Untranslatable(f"`{node.name}` of a call's complex result")
+    number = cx.value(node.children[0]).atom
+    function = f"{cx.support('libm')}.{'atan2' if node.name == 'arg' else 'hypot'}{'f' * node.type.is_single}"
+    return call(function, f"{number}.imag", f"{number}.real", type=node.type)
+
+
+@library.of("real", "imag", "conj")
+def _complex_part(cx: Context, node: Node) -> Value:
+    return Value(f"{cx.value(node.children[0]).atom}.{node.name.replace('conj', 'conj()')}", node.type)
 
 
 @library.of("nan", "nanf")
@@ -76,6 +93,11 @@ def _strlen(cx: Context, node: Node) -> Value:
     return length(call(f"{text_of(cx, cx.value(node.children[0]))}.encode", type=SIZE), node.type)
 
 
+@library.of("strcpy", "strncpy")
+def _strcpy(cx: Context, node: Node) -> Value:
+    return call(cx.support("strcpy"), *map(cx.value, node.children), type=node.type)
+
+
 @library.of("strcmp")
 def _strcmp(cx: Context, node: Node) -> Value:
     left, right = (text_of(cx, cx.value(each)) for each in node.children)
@@ -100,6 +122,11 @@ def _getenv(cx: Context, node: Node) -> Value:
 def _leave(cx: Context, node: Node) -> Value:
     function = f"{cx.module('sys')}.exit" if node.name == "exit" else f"{cx.module('os')}.abort"
     return call(function, *map(cx.value, node.children), type=node.type)
+
+
+@library.of("_exit", "_Exit")
+def _leave_at_once(cx: Context, node: Node) -> Value:
+    return call(f"{cx.module('os')}._exit", cx.value(node.children[0]), type=node.type)
 
 
 @library.of("sleep", "usleep")

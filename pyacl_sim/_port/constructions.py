@@ -14,7 +14,7 @@ from pyacl_sim._port.sequences import span
 from pyacl_sim._port.tree import Node, Untranslatable
 from pyacl_sim._port.types import Type, pointer_to
 from pyacl_sim._port.usage import points_at_object
-from pyacl_sim._port.values import Value, call, infix, quoted, tuple_of, whole
+from pyacl_sim._port.values import Precedence, Value, call, infix, quoted, tuple_of, whole
 
 
 def initial(cx: Context, node: Node, type: Type, holder: Node | None = None) -> Value:
@@ -42,7 +42,9 @@ def _characters(cx: Context, node: Node, type: Type, holder: Node | None) -> Val
 
 def _is_written(use: Node) -> bool:
     user = use.parent.parent if use.parent else None
-    return user is not None and (user.kind == "ARRAY_SUBSCRIPT_EXPR" or user.calls("sprintf", "snprintf"))
+    return user is not None and (
+        user.kind == "ARRAY_SUBSCRIPT_EXPR" or user.calls("sprintf", "snprintf", "strcpy", "strncpy")
+    )
 
 
 @expressions.of("INIT_LIST_EXPR")
@@ -100,6 +102,8 @@ def _sequence(cx: Context, items: list[Node], type: Type, holder: Node) -> Value
 
 
 def _is_zero(node: Node) -> bool:
+    if node.kind == "INIT_LIST_EXPR" and node.type.innermost.is_number:
+        return all(map(_is_zero, node.children))
     return node.type.kind == "null" or (node.constant == 0 and node.word != "-")
 
 
@@ -294,6 +298,10 @@ def owned_pointer(cx: Context, node: Node) -> Value:
 
 def _library_object(cx: Context, node: Node) -> Value:
     name, given = node.type.name, [cx.value(each) for each in node.children]
+    if name == "duration":
+        return given[0].retyped(node.type)
+    if name == "random_device":
+        return Value(f"lambda: {cx.module('secrets')}.randbits(32)", node.type, Precedence.LAMBDA)
     if name == "ostringstream":
         return call(cx.support("ostream"), type=node.type)
     if name == "runtime_error":

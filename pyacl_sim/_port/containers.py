@@ -21,7 +21,7 @@ from pyacl_sim._port.places import dereferenced, object_of
 from pyacl_sim._port.sequences import span
 from pyacl_sim._port.tree import Node, Untranslatable
 from pyacl_sim._port.types import BOOL, INT64, Type, integer, pointer_to
-from pyacl_sim._port.usage import ELEMENT_METHODS, POINTER_METHODS, READS_RANGE, destination
+from pyacl_sim._port.usage import ELEMENT_METHODS, POINTER_METHODS, READS_RANGE, changes, destination
 from pyacl_sim._port.values import Value, call, infix, length, negation, plus, whole
 
 
@@ -262,8 +262,17 @@ def _string_size(cx: Context, node: Node) -> Value:
 
 @library.of("string.operator[]")
 def _character(cx: Context, node: Node) -> Value:
+    if changes(node):
+        raise Untranslatable("changing the characters of a string")
     byte = f"{_receiver(cx, node).atom}.encode()[{arithmetic.index(cx.value(node.children[0]))}]"
     return convert(cx, Value(byte, integer(8, signed=False)), node.type)
+
+
+@library.of("string.find")
+def _find(cx: Context, node: Node) -> Value:
+    wanted = character(cx, node.children[0]) if node.children[0].type.is_char else cx.value(node.children[0])
+    found = f"{_receiver(cx, node).atom}.encode().find({wanted.atom}.encode())"
+    return convert(cx, Value(found, INT64, negative=True), node.type)
 
 
 @library.of("string.substr")
@@ -273,7 +282,7 @@ def _substring(cx: Context, node: Node) -> Value:
     return Value(f"{_receiver(cx, node).atom}.encode()[{start}:{stop}].decode()", node.type)
 
 
-@library.of("string.operator+=")
+@library.of("string.operator+=", "string.append", "string.push_back")
 def _append(cx: Context, node: Node) -> Value:
     assert node.receiver is not None
     added = node.children[0]

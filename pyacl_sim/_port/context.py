@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from pyacl_sim._port.emission import Writer
 from pyacl_sim._port.names import Names
 from pyacl_sim._port.tree import Node, Problem, Program, Untranslatable
 from pyacl_sim._port.types import Type
+from pyacl_sim._port.undefined import Overread, Zeros
 from pyacl_sim._port.usage import Usage
 from pyacl_sim._port.values import Value
 
@@ -66,7 +67,7 @@ class Frame:
 
 
 class Context:
-    def __init__(self, program: Program, usage: Usage, earlier: Facts) -> None:
+    def __init__(self, program: Program, usage: Usage, earlier: Facts, overreads: Sequence[Overread]) -> None:
         self.program = program
         self.usage = usage
         self.earlier = earlier
@@ -76,7 +77,8 @@ class Context:
         self.frame = Frame()
         self.problems: list[Problem] = list(program.errors)
         self.notes: list[Problem] = []
-        self.overread = 0
+        self.overreads = overreads
+        self.zeros = Zeros()
         self.bounds: dict[Node, tuple[int, int]] = {}
         self.aliases: dict[Node, Value] = {}
         self.postponed: list[Node] | None = None

@@ -240,7 +240,8 @@ def _sizeof(cx: Context, node: Node) -> Value:
     if not isinstance(node.constant, int):
         if measured is None or measured.type.kind != "array":
             raise Untranslatable("this `sizeof`")
-        return infix(length(cx.value(measured), node.type), "*", whole(measured.type.item.bits // 8), node.type)
+        count, width = length(cx.value(measured), node.type), measured.type.item.bits // 8
+        return count if width == 1 else infix(count, "*", whole(width), node.type)
     if _size_is_ours(node, measured):
         raise Untranslatable("the size of a library class, which depends on the compiler")
     text = _size_of_type(cx, node) if measured is None else _size_of_value(cx, measured)

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import sys
 from collections import defaultdict
+from collections.abc import Sequence
 
 # These register the handlers.
-from pyacl_sim._port import algorithms, clib, containers, loops, printing  # noqa: F401
+from pyacl_sim._port import algorithms, clib, clocks, containers, loops, printing  # noqa: F401
 from pyacl_sim._port.context import Context, Facts, describe, statements
 from pyacl_sim._port.macros import takes_arguments
 from pyacl_sim._port.names import attribute
 from pyacl_sim._port.records import SPECIAL_METHODS
 from pyacl_sim._port.statements import refusing
 from pyacl_sim._port.tree import FUNCTIONS, RECORDS, Node, Program, Untranslatable
+from pyacl_sim._port.undefined import Overread
 from pyacl_sim._port.usage import Usage
 from pyacl_sim._port.variables import WITHOUT_EFFECT, is_hoisted
 
 _MOST_PASSES = 8
 
 
-def translate(program: Program) -> tuple[str, Context]:
+def translate(program: Program, overreads: Sequence[Overread]) -> tuple[str, Context]:
     usage, facts = Usage(program), Facts()
     for _ in range(_MOST_PASSES):
-        cx = Context(program, usage, facts)
+        cx = Context(program, usage, facts, overreads)
         text = _module(cx)
         if cx.facts == facts:
             break

@@ -1,4 +1,4 @@
-"""Samples often upload a shape's worth of a shorter vector. The facade refuses that, so the port pads the vector."""
+"""Samples often hand ACL less than it reads, such as a short vector. The facade refuses that, so the port pads."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import math
 from pyacl_sim._port.context import Context
 from pyacl_sim._port.tree import Node
 from pyacl_sim._port.types import INT64
-from pyacl_sim._port.usage import destination, resizes
+from pyacl_sim._port.undefined import Overread
+from pyacl_sim._port.usage import destination, has_effects, resizes
 
 
 def padded(cx: Context, call: Node, position: int, text: str) -> str:
@@ -22,8 +23,33 @@ def padded(cx: Context, call: Node, position: int, text: str) -> str:
     if not shapes or shapes[0] is None or held is None or held >= (count := math.prod(shapes[0])):
         return text
     cx.note(call, f"{data.name or 'the vector'} has {held} elements, but {count} are read; the port pads it with zeros")
-    cx.overread = max(cx.overread, count * data.type.item.bits // 8)
+    cx.zeros.past_vectors = max(cx.zeros.past_vectors, count * data.type.item.bits // 8)
     return f"{cx.support('padded')}({text}, {count})"
+
+
+def padded_for_acl(cx: Context, call: Node, given: list[str]) -> list[str]:
+    """The arguments of an ACL call, with its source padded if a run showed that the call reads past it."""
+    seen = next((each for each in cx.overreads if _is_at(call, each)), None)
+    if seen is None or any(map(has_effects, call.children)):
+        return given
+    if call.name in ("aclrtMemcpy", "aclrtMemcpyAsync") and call.children[4].name == "ACL_MEMCPY_HOST_TO_DEVICE":
+        position, text = 2, f"{cx.support('padded_bytes')}({given[2]}, {cx.value(call.children[3])})"
+        cx.zeros.past_vectors = max(cx.zeros.past_vectors, seen.size)
+    elif call.name == "aclCreateScalar":
+        position, text = 0, f"{cx.support('padded_bytes')}({given[0]}, {cx.acl('aclDataTypeSize')}({given[1]}))"
+        cx.zeros.past_scalars = True
+    elif call.name in ("aclCreateIntArray", "aclCreateFloatArray") and (count := _number(cx, call.children[1])):
+        position, text = 0, f"{cx.support('padded')}({given[0]}, {given[1]})"
+        cx.zeros.past_vectors = max(cx.zeros.past_vectors, count * INT64.bits // 8)
+    else:
+        return given
+    cx.note(call, f"{call.name} reads more than it is given; the port pads that with zeros")
+    return [*given[:position], text, *given[position + 1 :]]
+
+
+def _is_at(call: Node, seen: Overread) -> bool:
+    is_in_file = call.source is not None and call.source.path.name == seen.file_name
+    return is_in_file and call.name == seen.function and call.line <= seen.line <= call.last_line
 
 
 def _is_uploaded_blindly(parameter: Node) -> bool:

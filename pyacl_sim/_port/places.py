@@ -39,6 +39,10 @@ def address_of(cx: Context, node: Node) -> Value:
         return cx.value(node)
     if node.kind == "UNARY_OPERATOR" and node.name == "*":
         return cx.value(node.children[0])
+    if node.calls("operator[]") and node.receiver and node.receiver.type.kind == "string":
+        if node.children[0].constant != 0:
+            raise Untranslatable("a pointer into the middle of a string")
+        return cx.value(node.receiver).retyped(pointer)
     place = None
     if node.kind == "ARRAY_SUBSCRIPT_EXPR":
         start, row = cx.value(node.children[0]), node.children[0].uncast

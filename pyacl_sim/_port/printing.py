@@ -8,6 +8,7 @@ from pyacl_sim._port.context import Context, library
 from pyacl_sim._port.conversions import convert, text_of
 from pyacl_sim._port.tree import Node, Untranslatable
 from pyacl_sim._port.types import BOOL, STRING, integer
+from pyacl_sim._port.usage import has_effects
 from pyacl_sim._port.values import Value, call, infix, negation, quoted
 from pyacl_sim.cpp._output import CONVERSION
 
@@ -29,16 +30,18 @@ def _formatted(cx: Context, node: Node, skip: int) -> list[str]:
     literal = template.uncast.constant
     if not isinstance(literal, str):
         return texts + [_shown(cx, each).text for each in given]
-    queues = {is_real: [each for each in given if (each.type.kind == "float") == is_real] for is_real in (False, True)}
+    integers = [each for each in given if each.type.kind not in ("float", "complex")]
+    reals = [text for each in given if each not in integers for text in _real_registers(cx, each)]
     for found in CONVERSION.finditer(literal):
         letter = found["letter"]
         if letter == "%":
             continue
         for _ in range(found[0].count("*")):
-            texts.append(cx.value(queues[False].pop(0)).text)
-        queue = queues[letter in _REAL_LETTERS]
-        if queue:
-            texts.append(_argument(cx, queue.pop(0), letter, found["length"]))
+            texts.append(cx.value(integers.pop(0)).text if integers else "0")
+        if letter in _REAL_LETTERS and reals:
+            texts.append(reals.pop(0))
+        elif letter not in _REAL_LETTERS and integers:
+            texts.append(_argument(cx, integers.pop(0), letter, found["length"]))
         elif letter == "s":
             raise Untranslatable("`%s` without an argument")
         else:
@@ -46,13 +49,25 @@ def _formatted(cx: Context, node: Node, skip: int) -> list[str]:
                 node,
                 f"{found[0]} has no argument of its kind, so its output is undefined; the port prints 0",
             )
+            cx.zeros.in_formats = True
             texts.append("0")
-    return texts
+    return texts + [cx.value(each).text for each in integers if has_effects(each)]
+
+
+def _real_registers(cx: Context, node: Node) -> list[str]:
+    """A complex number travels as its bytes, eight to a register."""
+    value = _shown(cx, node)
+    if node.type.kind == "float":
+        return [value.text]
+    if node.type.bits == 128:
+        return [f"{value.atom}.real", f"{value.atom}.imag"]
+    cx.note(node, "the format takes the two parts of a complex number for the bytes of one double")
+    return [f"{value.atom}.view({cx.numpy('float64')})"]
 
 
 def _argument(cx: Context, node: Node, letter: str, length: str) -> str:
     value = _shown(cx, node)
-    if letter in _REAL_LETTERS or (letter in "sp" and node.type.kind in ("pointer", "null")):
+    if letter in "sp" and node.type.kind in ("pointer", "null"):
         return value.text
     if not node.type.is_integer or letter in "sp":
         raise Untranslatable(f"`%{length}{letter}` with `{node.type.spelling}`")
@@ -82,14 +97,35 @@ def _snprintf(cx: Context, node: Node) -> Value:
 
 @library.of("puts", "putchar")
 def _put(cx: Context, node: Node) -> Value:
-    if isinstance(line := node.children[0].uncast.constant, str) and "%" not in line:
-        return call(cx.support("printf"), quoted(f"{line}\n"), type=node.type)
+    known = node.children[0].uncast.constant
+    text = f"{known}\n" if isinstance(known, str) else chr(known) if isinstance(known, int) and 0 < known < 128 else "%"
+    if "%" not in text:
+        return call(cx.support("printf"), quoted(text), type=node.type)
     return call(
         cx.support("printf"),
         quoted("%s\n" if node.name == "puts" else "%c"),
         cx.value(node.children[0]),
         type=node.type,
     )
+
+
+@library.of("fputs")
+def _fputs(cx: Context, node: Node) -> Value:
+    text, file = map(cx.value, node.children)
+    return call(cx.support("fprintf"), file, quoted("%s"), text, type=node.type)
+
+
+@library.of("setbuf", "setvbuf")
+def _unbuffer(cx: Context, node: Node) -> Value:
+    return call(f"{cx.value(node.children[0])}.reconfigure", "line_buffering=True", type=node.type)
+
+
+@library.of("std.precision", "std.width")
+def _set(cx: Context, node: Node) -> Value:
+    assert node.receiver is not None
+    name = quoted("setw" if node.name == "width" else "setprecision")
+    setting = call(cx.support("manipulator"), name, cx.value(node.children[0]), type=node.type)
+    return call(cx.value(node.receiver).atom, setting, type=node.type)
 
 
 @library.of("fflush", "std.flush")
@@ -143,7 +179,7 @@ def _to_string(cx: Context, node: Node) -> Value:
     return call("str", f"int({value})" if value.type.kind != "int" else value, type=STRING)
 
 
-@library.of("operator+", "operator==", "operator!=")
+@library.of("operator+", "operator-", "operator==", "operator!=")
 def _operator(cx: Context, node: Node) -> Value:
     if node.children[1].type.is_smart:  # nullptr == pointer
         is_set = convert(cx, cx.value(node.children[1]), BOOL)

@@ -16,6 +16,7 @@ typedef __UINTPTR_TYPE__ uintptr_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef __SIZE_TYPE__ size_t;
 typedef long ssize_t;
+typedef long time_t;
 typedef unsigned int uint;
 typedef float float_t;
 typedef double double_t;
@@ -26,6 +27,8 @@ typedef struct _IO_FILE FILE;
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
 #define CHAR_BIT 8
+#define _IOLBF 1
+#define _IONBF 2
 #define INT8_MIN (-128)
 #define INT8_MAX 127
 #define UINT8_MAX 255
@@ -92,7 +95,10 @@ int sprintf(char *, const char *, ...);
 int snprintf(char *, size_t, const char *, ...);
 int puts(const char *);
 int putchar(int);
+int fputs(const char *, FILE *);
 int fflush(FILE *);
+void setbuf(FILE *, char *);
+void setvbuf(FILE *, char *, int, size_t);
 void *malloc(size_t);
 void *calloc(size_t, size_t);
 void free(void *);
@@ -101,6 +107,8 @@ void *memmove(void *, const void *, size_t);
 void *memset(void *, int, size_t);
 int memcmp(const void *, const void *, size_t);
 size_t strlen(const char *);
+char *strcpy(char *, const char *);
+char *strncpy(char *, const char *, size_t);
 int strcmp(const char *, const char *);
 int atoi(const char *);
 long atol(const char *);
@@ -108,11 +116,14 @@ long long atoll(const char *);
 double atof(const char *);
 char *getenv(const char *);
 [[noreturn]] void exit(int);
+[[noreturn]] void _exit(int);
+[[noreturn]] void _Exit(int);
 [[noreturn]] void abort();
 int rand();
 void srand(unsigned);
 int usleep(unsigned);
 unsigned sleep(unsigned);
+time_t time(time_t *);
 int abs(int);
 long labs(long);
 double nan(const char *);
@@ -126,6 +137,7 @@ using ::printf, ::fprintf, ::sprintf, ::snprintf, ::puts, ::putchar, ::fflush;
 using ::malloc, ::calloc, ::free, ::memcpy, ::memmove, ::memset, ::memcmp, ::strlen, ::strcmp;
 using ::atoi, ::atol, ::atoll, ::atof, ::getenv, ::exit, ::abort, ::rand, ::srand;
 using ::abs, ::labs, ::llabs, ::nan, ::nanf;
+using ::fputs, ::setbuf, ::setvbuf, ::strcpy, ::strncpy, ::_Exit, ::time, ::time_t;
 using nullptr_t = decltype(nullptr);
 
 // <type_traits>
@@ -323,11 +335,15 @@ template <class T, class V> void fill_n(T *, size_t, const V &);
 template <class T, class V> void iota(T *, T *, V);
 template <class T, class F> void generate(T *, T *, F);
 template <class T, class U> U *copy(T *, T *, U *);
+template <class T, class U> U *copy_n(T *, size_t, U *);
 template <class T, class U, class F> U *transform(T *, T *, U *, F);
 template <class T, class U> bool equal(T *, T *, U *);
 template <class T, class V> ptrdiff_t count(T *, T *, const V &);
 template <class T, class F> ptrdiff_t count_if(T *, T *, F);
 template <class T, class V> T *find(T *, T *, const V &);
+template <class T, class F> T *find_if(T *, T *, F);
+template <class T, class V> T *lower_bound(T *, T *, const V &);
+template <class T, class V> T *upper_bound(T *, T *, const V &);
 template <class T, class F> void for_each(T *, T *, F);
 template <class T, class F> bool all_of(T *, T *, F);
 template <class T, class F> bool any_of(T *, T *, F);
@@ -385,7 +401,13 @@ struct string {
     size_t size() const;
     size_t length() const;
     bool empty() const;
-    char operator[](size_t) const;
+    const char &operator[](size_t) const;
+    char &operator[](size_t);
+    static constexpr size_t npos = SIZE_MAX;
+    size_t find(const string &) const;
+    size_t find(char) const;
+    void append(const string &);
+    void push_back(char);
     string substr(size_t) const;
     string substr(size_t, size_t) const;
     string &operator+=(const string &);
@@ -412,6 +434,8 @@ struct runtime_error : exception {
 struct ostream {
     template <class T> ostream &operator<<(const T &);
     ostream &flush();
+    void precision(int);
+    void width(int);
 };
 struct ostringstream : ostream {
     string str() const;
@@ -432,8 +456,45 @@ template <class T> struct complex {
     T real() const;
     T imag() const;
 };
+template <class T> T real(const complex<T> &);
+template <class T> T imag(const complex<T> &);
+template <class T> T abs(const complex<T> &);
+template <class T> T arg(const complex<T> &);
+template <class T> complex<T> conj(const complex<T> &);
+template <class T> complex<T> operator+(const complex<T> &, const complex<T> &);
+template <class T> complex<T> operator-(const complex<T> &, const complex<T> &);
+template <class T> bool operator==(const complex<T> &, const complex<T> &);
+template <class T> bool operator!=(const complex<T> &, const complex<T> &);
+
+// <chrono>. Every duration and point in time is a count of nanoseconds; a duration's type says how to show it.
+template <long N> struct nanoseconds_per {};
+using nano = nanoseconds_per<1>;
+using micro = nanoseconds_per<1000>;
+using milli = nanoseconds_per<1000000>;
+namespace chrono {
+template <class T, class Unit = nanoseconds_per<1000000000>> struct duration {
+    template <class U, class V> duration(const duration<U, V> &);
+    T count() const;
+};
+using nanoseconds = duration<long, nano>;
+using microseconds = duration<long, micro>;
+using milliseconds = duration<long, milli>;
+using seconds = duration<long>;
+template <class To, class From> To duration_cast(const From &);
+struct steady_clock {
+    struct time_point {};
+    static time_point now();
+};
+using high_resolution_clock = steady_clock;
+using system_clock = steady_clock;
+nanoseconds operator-(const steady_clock::time_point &, const steady_clock::time_point &);
+} // namespace chrono
 
 // <random>
+struct random_device {
+    random_device();
+    unsigned operator()();
+};
 struct mt19937 {
     explicit mt19937(unsigned long = 5489);
     unsigned long operator()();

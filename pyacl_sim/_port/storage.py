@@ -262,7 +262,7 @@ def copied(cx: Context, value: Value, holder: Node) -> Value:
         if value.listed:
             return call(cx.numpy("array"), value, dtype(cx, type.item), type=type)
         return value if value.fresh else call(f"{value.atom}.copy", type=type)
-    if value.fresh or type.is_scalar or type.kind in ("function", "pair"):
+    if value.fresh or type.is_scalar or type.kind in ("function", "pair") or type.name in ("duration", "time_point"):
         return value
     _require_copyable(cx, type)
     return replace(call(cx.support("copy"), value, type=type), listed=value.listed)

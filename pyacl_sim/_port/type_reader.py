@@ -85,6 +85,8 @@ class TypeReader:
             return self.type(items.type) if items else types.UNKNOWN
         if name == "complex":
             return Type("complex", bits=2 * arguments[0].bits)
+        if name == "nanoseconds_per":
+            return Type("std", name, count=int(clang_type.spelling.partition("<")[2].rstrip("L>")))
         if name == "initializer_list":
             return Type("vector", arguments=arguments)
         if name == "function":

@@ -21,7 +21,7 @@ from pyacl_sim.cpp._memory import (
     void_p,
 )
 from pyacl_sim.cpp._numbers import div, fdiv, int8, int16, int32, int64, libm, rem, uint8, uint16, uint32, uint64
-from pyacl_sim.cpp._output import c_str, cerr, cout, fprintf, manipulator, ostream, printf, snprintf, strprintf
+from pyacl_sim.cpp._output import c_str, cerr, cout, fprintf, manipulator, ostream, printf, snprintf, strcpy, strprintf
 from pyacl_sim.cpp._random import (
     mt19937,
     normal_distribution,
@@ -30,7 +30,7 @@ from pyacl_sim.cpp._random import (
     uniform_int_distribution,
     uniform_real_distribution,
 )
-from pyacl_sim.cpp._vectors import padded, push_back, resize, splice
+from pyacl_sim.cpp._vectors import padded, padded_bytes, push_back, resize, splice
 
 __all__ = [
     "Ref",
@@ -63,6 +63,7 @@ __all__ = [
     "normal_distribution",
     "ostream",
     "padded",
+    "padded_bytes",
     "printf",
     "push_back",
     "rand",
@@ -74,6 +75,7 @@ __all__ = [
     "splice",
     "srand",
     "store",
+    "strcpy",
     "strprintf",
     "uint8",
     "uint16",

@@ -96,6 +96,13 @@ def snprintf(buffer: Any, size: int, template: str, /, *arguments: Any) -> int:
     return len(data)
 
 
+def strcpy(buffer: Any, text: Any, count: int | None = None) -> Any:
+    """C's `strcpy`, or with a `count` its `strncpy`, into an array of characters."""
+    data = _encode(c_str(text)) + b"\0"
+    data = data if count is None else data[:count].ljust(count, b"\0")
+    return memcpy(buffer, np.frombuffer(data, np.uint8), len(data))
+
+
 @dataclass(frozen=True)
 class manipulator:
     """One of `std::fixed`, `std::setw(8)` and their kin, as `manipulator("fixed")` or `manipulator("setw", 8)`."""

@@ -6,9 +6,9 @@ An array is resized in place, so that a function can grow its caller's. As in C+
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from pyacl_sim.cpp._memory import copy
+from pyacl_sim.cpp._memory import copy, view
 
 
 def splice(vector: Any, start: int, stop: int, items: Any) -> None:
@@ -33,6 +33,12 @@ def resize(vector: Any, count: int, fill: Any = 0) -> None:
     splice(vector, min(count, len(vector)), len(vector), items)
 
 
-def padded(vector: NDArray[Any], count: int) -> NDArray[Any]:
+def padded(vector: ArrayLike, count: int) -> NDArray[Any]:
     """`vector` followed by zeros up to `count` elements, for a sample that reads past its end."""
-    return np.pad(vector, (0, max(count - len(vector), 0)))
+    return np.pad(vector, (0, max(count - np.size(vector), 0)))
+
+
+def padded_bytes(pointer: Any, size: int) -> Any:
+    """`pointer` if `size` bytes lie there; otherwise a copy of those that do, followed by zeros."""
+    held = view(pointer, np.uint8)
+    return pointer if held is None or len(held) >= size else padded(held, size)
