@@ -48,6 +48,31 @@ static char *trim(char *line)
     return line;
 }
 
+// Cuts ":NUMBER" off the end of a place, and gives the number; 0 if it has no colon, and -1 for no such number.
+static long cut_number(char *place)
+{
+    char *colon = strrchr(place, ':');
+    if (colon == NULL) {
+        return 0;
+    }
+    char *end = NULL;
+    long number = strtol(colon + 1, &end, 10);
+    *colon = '\0';
+    return number > 0 && *end == '\0' ? number : -1;
+}
+
+// Drops quotes, turns backslashes, and drops the slash that ends a folder's name.
+static void tidy(char *place)
+{
+    char *end = place;
+    for (const char *next = place; *next != '\0'; next++) {
+        if (*next != '"') {
+            *end++ = (char)(*next == '\\' ? '/' : *next);
+        }
+    }
+    end[end > place && end[-1] == '/' ? -1 : 0] = '\0';
+}
+
 // Gives what is wrong with the line, or NULL.
 static const char *parse_entry(char *line, Suppression *entry)
 {
@@ -59,17 +84,14 @@ static const char *parse_entry(char *line, Suppression *entry)
         return NULL;
     }
     line += strspn(line, BLANKS);
+    tidy(line);
     entry->file = line + (strncmp(line, "./", 2) == 0 ? 2 : 0);
-    char *colon = strrchr(line, ':');
-    if (colon != NULL) {
-        char *end = NULL;
-        entry->line = strtol(colon + 1, &end, 10);
-        if (entry->line <= 0 || *end != '\0' || colon == line) {
-            return "is followed by a place that is neither FILE nor FILE:LINE";
-        }
-        *colon = '\0';
+    entry->line = cut_number(line);
+    if (entry->line < 0 || *entry->file == '\0' || strchr(line, ':') != NULL) {
+        return "is followed by a place that is neither FILE nor FILE:LINE";
     }
-    return NULL;
+    bool is_another_rule = strpbrk(line, "*?[") == NULL && names_a_rule(line);
+    return is_another_rule ? "is followed by another rule; give each a line of its own" : NULL;
 }
 
 static void parse(const char *path)
@@ -121,11 +143,11 @@ const char *suppressions_problem(void)
     return problem.data;
 }
 
-// The pattern may match the whole path, or its end from any folder on.
+// The pattern may match the whole path, or a folder of it, from any folder on.
 static bool matches_path(const char *pattern, const char *path)
 {
     while (path != NULL) {
-        if (strcmp(pattern, path) == 0 || fnmatch(pattern, path, 0) == 0) {
+        if (strcmp(pattern, path) == 0 || fnmatch(pattern, path, FNM_LEADING_DIR) == 0) {
             return true;
         }
         path = strchr(path, '/');

@@ -38,6 +38,11 @@ static bool accept_token(Parser *parser, const char *token)
     return present;
 }
 
+static bool is_escape(const char *text)
+{
+    return *text == 'u' ? strspn(text + 1, DIGITS "abcdefABCDEF") >= 4 : strchr("\"\\/bfnrt", *text) != NULL;
+}
+
 static bool parse_string(Parser *parser, Slice *contents)
 {
     if (!accept_token(parser, "\"")) {
@@ -47,7 +52,7 @@ static bool parse_string(Parser *parser, Slice *contents)
     for (; *parser->next != '"'; parser->next++) {
         bool escaped = *parser->next == '\\';
         parser->next += escaped;
-        if ((unsigned char)*parser->next < ' ' || (escaped && strchr("\"\\/bfnrtu", *parser->next) == NULL)) {
+        if ((unsigned char)*parser->next < ' ' || (escaped && !is_escape(parser->next))) {
             return false;
         }
     }
@@ -65,7 +70,7 @@ static bool skip_digits(Parser *parser)
 static bool parse_number(Parser *parser)
 {
     parser->next += *parser->next == '-';
-    bool valid = skip_digits(parser);
+    bool valid = (*parser->next != '0' || strspn(parser->next, DIGITS) == 1) && skip_digits(parser);
     if (valid && *parser->next == '.') {
         parser->next++;
         valid = skip_digits(parser);
