@@ -12,6 +12,8 @@
 #include "base/settings.h"
 #include "check/site.h"
 
+#define CLOSING_EARLY "\n], \"complete\": false}\n"
+
 // An entry ends with its count, padded so that it can be rewritten in place, and a brace.
 enum { COUNT_WIDTH = 12, MAX_PRINTED_FRAMES = 6 };
 
@@ -112,8 +114,9 @@ static void append_to_file(ReportEntry *entry)
         file.end += (off_t)(tail.length - strlen(REPORT_CLOSING));
         file.has_entries = true;
         entry->count_offset = file.end - 1 - COUNT_WIDTH;
-    } else if (ftruncate(file.descriptor, file.end + (off_t)strlen(REPORT_CLOSING)) == 0) {
-        write_at(file.end, REPORT_CLOSING, strlen(REPORT_CLOSING));
+    }
+    if (file.broken && ftruncate(file.descriptor, file.end) == 0) {
+        write_at(file.end, CLOSING_EARLY, strlen(CLOSING_EARLY));
     }
     text_free(&tail);
 }
@@ -206,7 +209,7 @@ void report_add(ReportEntry *entry, const Finding *finding, const char *message)
 {
     write_json(&entry->json, finding, message);
     append_to_file(entry);
-    if (!settings()->quiet) {
+    if (!settings()->quiet || (file.broken && entry->count_offset == 0)) {
         print(finding, message);
     }
 }

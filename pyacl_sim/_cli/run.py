@@ -3,6 +3,7 @@
 import argparse
 import os
 import signal
+import sys
 import tempfile
 from pathlib import Path
 
@@ -51,12 +52,16 @@ def execute(options: argparse.Namespace) -> int:
     # The files come first: standard error may be a closed pipe or a terminal that has hung up.
     strict = settings.is_on(environment, "STRICT", default=False)
     problems += unread + _write_results(findings, reports, options.sarif, strict)
-    text.show(findings, strict)
-    for problem in problems:
-        say(problem)
+    try:
+        text.show(findings, strict)
+        for problem in problems:
+            say(problem)
+        if not ending.interrupted:
+            _explain_ending(words[0], ending)
+    except OSError:  # The exit status is all that is left to tell with, and a last flush would change it.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     if ending.interrupted:
         raise KeyboardInterrupt
-    _explain_ending(words[0], ending)
 
     if ending.status != 0:
         return ending.status

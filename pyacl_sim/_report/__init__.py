@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 FORMAT = 1
+CLOSING_EARLY = '], "complete": false}\n'
 
 
 class Frame(TypedDict, total=False):
@@ -63,7 +64,10 @@ def gather(folder: Path) -> tuple[list[Finding], list[str]]:
     reports, problems = [], []
     for path in sorted(folder.glob("*.json"), key=os.path.getmtime):
         try:
-            reports.append(parse(path.read_text(encoding="utf-8", errors="replace")))
+            text = path.read_text(encoding="utf-8", errors="replace")
+            reports.append(parse(text))
+            if text.endswith(CLOSING_EARLY):
+                problems.append(f"some findings are missing from the results, since {folder} had no room for them")
         except (OSError, ValueError) as error:
             problems.append(f"the findings of one process are missing, since its report cannot be read: {error}")
     return merge(reports), problems

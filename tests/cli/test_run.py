@@ -118,6 +118,25 @@ def test_a_full_disk_is_said_and_fails_the_run(shell):
     assert "/dev/full could not be written in full: No space left on device" in result.stderr
 
 
+def test_findings_that_did_not_fit_on_the_disk_are_printed_and_fail_the_run(shell):
+    no_room = "signal(SIGXFSZ, SIG_IGN);\nsetrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100});\n"
+
+    result = shell("run", shell.write_c(no_room + DOUBLE_FREE), CFLAGS="-include sys/resource.h")
+
+    assert result.returncode == 2
+    assert "error[bad-free]" in result.stderr
+    assert "some findings are missing from the results" in result.stderr
+
+
+@pytest.mark.parametrize("redirection", ["2>/dev/full", "<&- >&- 2>&-"])
+def test_exit_status_holds_with_nowhere_to_print(shell, redirection):
+    command = [*shell.command, "run", "--report", "report.json", shell.write_c(DOUBLE_FREE)]
+
+    result = shell.execute(["sh", "-c", f'exec "$@" {redirection}', "sh", *command])
+
+    assert (result.returncode, shell.rules()) == (66, ["bad-free"])
+
+
 def start_waiting(shell, **options):
     command = [*shell.command, "run", "--report", "report.json", shell.write_c(WAITS)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
