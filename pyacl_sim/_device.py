@@ -131,6 +131,8 @@ class Device:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        if kind is KeyboardInterrupt and self._is_open:
+            acl.aclrtStreamAbort(self.stream)
         with contextlib.suppress(AclError) if kind else contextlib.nullcontext():
             self.close()
 

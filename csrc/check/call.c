@@ -1,5 +1,6 @@
 #include "check/call.h"
 
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,6 +17,7 @@ static _Thread_local const Site *next_site;
 static _Thread_local aclError last_error;
 static _Thread_local Call *current;
 static _Thread_local bool inside_kernel;
+static _Thread_local volatile bool inside_library; // in a call, and not in code of the program's that it runs
 
 void call_set_inside_kernel(bool inside)
 {
@@ -42,10 +44,48 @@ static void refuse_everything(Call *call, const char *reason)
     }
 }
 
+bool call_is_interrupted(void)
+{
+    return (inside_library && !inside_kernel) || lock_is_mine();
+}
+
+bool call_step_out(void)
+{
+    bool was_inside = inside_library;
+    lock_release();
+    inside_library = false;
+    return was_inside;
+}
+
+void call_step_in(bool was_inside)
+{
+    inside_library = was_inside;
+    lock_acquire();
+}
+
+// The interrupted call may hold the lock, or be running the very work that this one would wait for.
+static void refuse_intrusion(Call *call)
+{
+    static const char message[] = "pyacl-sim: " INTERRUPTION_TEXT "\n";
+    static atomic_flag said = ATOMIC_FLAG_INIT;
+    call->status = ACL_ERROR_RT_INTERNAL_ERROR;
+    call->intrudes = true;
+    if (!atomic_flag_test_and_set(&said)) {
+        (void)!write(STDERR_FILENO, message, sizeof(message) - 1);
+    }
+}
+
 void call_begin(Call *call, const char *name, void *return_address, void *frame)
 {
     *call = (Call){.name = name, .site = next_site, .return_address = return_address, .frame = frame};
     next_site = NULL;
+    if (call_is_interrupted()) {
+        refuse_intrusion(call);
+        return;
+    }
+    call->was_inside = inside_library;
+    inside_library = true;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &call->cancel_state);
     call->outer = current;
     current = call;
     lock_acquire();
@@ -68,11 +108,16 @@ static bool is_kept(aclError status)
 
 void call_end(Call *call)
 {
+    if (call->intrudes) {
+        return;
+    }
     if (call->status != ACL_SUCCESS && is_kept(call->status)) {
         last_error = call->status;
     }
     current = call->outer;
     lock_release();
+    inside_library = call->was_inside;
+    pthread_setcancelstate(call->cancel_state, NULL);
 }
 
 aclError call_last_error(bool clear)

@@ -21,11 +21,23 @@ typedef struct Call {
     void *frame;
     struct Call *outer; // the call whose callback makes this one
     uint64_t number;    // in the trace
+    int cancel_state;   // the thread's own, which holds only while the call is blocked
+    bool was_inside;    // the thread was in the library already, running a user's kernel
+    bool intrudes;      // on another call of its thread; it has no lock, and may touch nothing
 } Call;
 
 #define CALL_BEGIN(call, name) call_begin(call, name, __builtin_return_address(0), __builtin_dwarf_cfa())
 void call_begin(Call *call, const char *name, void *return_address, void *frame);
 void call_end(Call *call);
+
+// Whether a signal handler has interrupted the library on this thread. Needs no lock.
+bool call_is_interrupted(void);
+#define INTERRUPTION_TEXT                                                                                              \
+    "a signal handler has interrupted an ACL call, so its own calls fail; let it set a flag instead"
+
+// Give up the lock around code of the program's that may make calls of its own. The second takes the first's result.
+bool call_step_out(void);
+void call_step_in(bool was_inside);
 
 // For a binding that knows better than the native stack where the thread's next call comes from. Needs no lock.
 void call_set_next_site(const Site *site);

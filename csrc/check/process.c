@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/settings.h"
+#include "check/call.h"
 #include "check/fault.h"
 #include "check/finding.h"
 #include "check/handle.h"
@@ -15,7 +16,7 @@
 #include "check/suppressions.h"
 #include "check/trace_file.h"
 
-static bool started, committed, forked, is_child;
+static bool started, committed, forked, has_inherited;
 static void (*report_leaked_memory)(void);
 
 void process_restart(void)
@@ -66,7 +67,7 @@ void process_report_leaks(void)
 
 static void enter_child(void)
 {
-    is_child = started;
+    has_inherited = committed || handles_count() > 0; // Those are the parent's to release.
     forked = committed;
     report_disown();
     trace_disown();
@@ -76,11 +77,11 @@ static void enter_child(void)
 static void finish(int status, void *unused)
 {
     (void)unused;
-    if (lock_is_mine()) {
+    if (call_is_interrupted()) {
         return; // A signal handler is exiting from the middle of a call.
     }
     lock_acquire();
-    if (started && !is_child) {
+    if (started && !has_inherited) {
         process_report_leaks();
     }
     int own_status = started && status == 0 && findings_failed() ? settings()->exit_status : 0;

@@ -96,6 +96,9 @@ Text *trace_event_in(const char *kind, const Call *call)
 
 void trace_call(Call *call, const TraceField *parameters, const void *arguments)
 {
+    if (call->intrudes) {
+        return;
+    }
     uint64_t site = site_number(call_origin(call).site);
     call->number = ++last_call;
     Text *event = trace_event_in("call", call);
@@ -108,6 +111,9 @@ void trace_call(Call *call, const TraceField *parameters, const void *arguments)
 void trace_return(Call *call, const TraceField *parameters, const void *arguments, const TraceType *result_type,
                   const void *result)
 {
+    if (call->intrudes) {
+        return;
+    }
     Text *event = trace_event_in("return", call);
     text_format(event, ",\"time\":%" PRIu64 ",\"status\":%d", trace_time(), call->status);
     bool has_outputs = false;

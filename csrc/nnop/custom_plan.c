@@ -1,8 +1,8 @@
 // The plan that all users' operators share. It calls the user's tiling function or check.
 #include "base/pool.h"
 #include "base/settings.h"
+#include "check/call.h"
 #include "check/fault.h"
-#include "check/lock.h"
 #include "nnop/custom.h"
 #include "nnop/plan_state.h"
 
@@ -89,7 +89,7 @@ static uint64_t tile(Plan *plan, Tiled *tiled)
         fault_install_for_tries();
     }
     // The user's code may call the library or wait for Python. The plan has copies of all that it needs.
-    lock_release();
+    bool was_inside = call_step_out();
     if (custom->tile != NULL) {
         call_user(&(UserCall){call_tiling, &(TilingCall){tiled, &tiling}, "the tiling function",
                               "no tensor has data in phase 1, and an absent argument is NULL"},
@@ -97,7 +97,7 @@ static uint64_t tile(Plan *plan, Tiled *tiled)
     } else if (custom->has_check) {
         python_call(custom, tiled->values, false, message);
     }
-    lock_acquire();
+    call_step_in(was_inside);
 
     if (message[0] != '\0') {
         plan_refuse(plan, ACLNN_ERR_INNER_TILING_ERROR, "%s", message);

@@ -156,7 +156,7 @@ static void execute(Work *work, Run *run, bool tracing)
     }
     float_mode_restore(mode);
 
-    if (run->second_stage != NULL && run->second_stage->first_stage_memory == NULL) {
+    if (!tracing && run->second_stage != NULL && run->second_stage->first_stage_memory == NULL) {
         run->second_stage->first_stage_memory = execution.memory;
     } else {
         host_memory_return(execution.memory);

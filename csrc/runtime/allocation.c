@@ -16,8 +16,11 @@
 // As a float the poison is -4.3e8, and as an index it is out of range.
 enum { POISON = 0xCD, POISONED_HOST_BYTES = 64 << 10, REMEMBERED_FREES = 16384, MAX_SEPARATE_RUNS = 4096 };
 
+// Each may cost the process two of its 65,530 mappings.
+enum { MAX_SEALED = 1024 };
+
 static IntervalTree by_address;
-static List unreleased, recently_freed;
+static List unreleased, recently_freed, sealed;
 
 Allocation *allocation_within(uint64_t begin, uint64_t end)
 {
@@ -52,6 +55,31 @@ static void release_backing(Allocation *allocation)
     range_set_clear(&allocation->touched);
 }
 
+static int protect(const Allocation *allocation, int protection)
+{
+    return mprotect((void *)allocation->span.begin, allocation->span.end - allocation->span.begin, protection);
+}
+
+bool allocation_unseal(Allocation *allocation)
+{
+    if (!list_holds(&sealed, &allocation->seal)) {
+        return false;
+    }
+    list_remove(&sealed, &allocation->seal);
+    return protect(allocation, PROT_READ | PROT_WRITE) == 0;
+}
+
+static void seal(Allocation *allocation)
+{
+    if (sealed.count == MAX_SEALED) {
+        allocation_unseal(LIST_ITEM(sealed.first, Allocation, seal));
+    }
+    host_faults_watch();
+    if (protect(allocation, PROT_NONE) == 0) {
+        list_append(&sealed, &allocation->seal);
+    }
+}
+
 // Lets go of as much of a freed allocation as nothing needs any more.
 static void collect(Allocation *allocation)
 {
@@ -65,6 +93,7 @@ static void collect(Allocation *allocation)
         if (allocation->kind != ALLOCATION_REGISTERED) {
             interval_remove(&by_address, &allocation->span);
         }
+        allocation_unseal(allocation);
         free(allocation);
     }
 }
@@ -233,6 +262,10 @@ void allocation_free(Call *call, Allocation *allocation)
         retire(call, allocation);
     } else if (call != NULL) {
         allocation->history.freed = call_origin(call);
+    }
+    if (call != NULL && settings()->check &&
+        (allocation->kind == ALLOCATION_PINNED || allocation->kind == ALLOCATION_MANAGED)) {
+        seal(allocation);
     }
     allocation->reclaimed = false;
     list_remove(&unreleased, &allocation->link);

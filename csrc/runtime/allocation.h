@@ -29,6 +29,7 @@ typedef struct Upload {
 typedef struct Allocation {
     Interval span; // its addresses, with the gap that follows
     Link link;     // among the unreleased, or else the recently freed
+    Link seal;     // among the freed host memory whose pages fault
     AllocationKind kind;
     Device *device; // NULL for host memory
     History history;
@@ -74,6 +75,8 @@ Allocation *allocation_create(Call *call, AllocationKind kind, Device *device, u
                               void *host);
 // Judges the free, and lets the bytes go once no work uses them.
 void allocation_free(Call *call, Allocation *allocation);
+// Opens the pages of freed host memory again. False if they were open.
+bool allocation_unseal(Allocation *allocation);
 void allocation_hold(Allocation *allocation);
 void allocation_drop(Allocation *allocation);
 

@@ -77,9 +77,9 @@ void callback_invoke(const Task *task, void (*function)(void *), void *argument)
     const Task *outer = running;
     running = task;
     callbacks_running++;
-    lock_release();
+    bool was_inside = call_step_out();
     function(argument);
-    lock_acquire();
+    call_step_in(was_inside);
     callbacks_running--;
     running = outer;
 }

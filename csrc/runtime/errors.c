@@ -157,6 +157,9 @@ aclError impl_aclrtGetLastError(Call *call, aclrtLastErrLevel level)
 // No ordinary entry point, because it must still answer when every call is refused.
 const char *aclGetRecentErrMsg(void)
 {
+    if (call_is_interrupted()) {
+        return "EE9999: " INTERRUPTION_TEXT "\n";
+    }
     lock_acquire();
     const char *text = error_text_take();
     lock_release();

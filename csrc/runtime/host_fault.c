@@ -31,6 +31,15 @@ static void report_dereference(uint64_t address, const Site *site)
                   address - allocation->span.begin, allocation->history.size);
 }
 
+static void report_use_after_free(const History *history, uint64_t address, const Site *site)
+{
+    Finding finding = {.rule = RULE_USE_AFTER_FREE,
+                       .origin = {"host access", site},
+                       .related = {{"freed", history->freed}, {"allocated", history->allocated}}};
+    finding_raise(&finding, "the host touches byte %" PRIu64 " of a %" PRIu64 "-byte allocation that %s has released",
+                  address - history->begin, history->size, history->freed.call);
+}
+
 static bool handle(uint64_t address, const Site *site)
 {
     if (space_holds(&device_space, address)) {
@@ -38,7 +47,11 @@ static bool handle(uint64_t address, const Site *site)
         return false; // The program crashes, as it would beside a card.
     }
     Allocation *allocation = allocation_at(address);
-    if (allocation == NULL || process_is_forked()) {
+    if (allocation != NULL && !process_is_forked() && allocation_unseal(allocation)) {
+        report_use_after_free(&allocation->history, address, site);
+        return true;
+    }
+    if (allocation == NULL || allocation_is_freed(allocation) || process_is_forked()) {
         return mprotect((void *)ROUND_DOWN(address, os_page_bytes()), os_page_bytes(), PROT_READ | PROT_WRITE) == 0;
     }
     if (access_judge_fault(&allocation->history, address, site)) {

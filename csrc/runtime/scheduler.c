@@ -36,7 +36,7 @@ static struct {
     bool started;
     Condition wanted;
     uint64_t wakes_at;
-} background;
+} background, watchdog;
 
 static uint64_t random_below(uint64_t bound)
 {
@@ -293,8 +293,38 @@ static void release_some_at_random(void)
     }
 }
 
+static void *watch(void *unused)
+{
+    (void)unused;
+    lock_acquire();
+    for (;;) {
+        if (os_now() >= watchdog.wakes_at) {
+            watchdog.wakes_at = NEVER;
+            if (scheduler_demand_all()) {
+                rouse_background(0);
+            }
+        }
+        condition_wait(&watchdog.wanted, watchdog.wakes_at);
+    }
+    return NULL;
+}
+
+// Work is not put off for ever, since the program may be polling memory for its result.
+static void wind_watchdog(void)
+{
+    uint64_t time = os_now() + (uint64_t)(settings()->deadlock_seconds * (double)NANOSECONDS_PER_SECOND);
+    if (time < watchdog.wakes_at) {
+        condition_signal(&watchdog.wanted);
+    }
+    watchdog.wakes_at = time;
+    watchdog.started = watchdog.started || os_start_thread(watch, NULL, "aclsim-watchdog");
+}
+
 void scheduler_advance(void)
 {
+    if (settings()->schedule != SCHEDULE_EAGER) {
+        wind_watchdog();
+    }
     if (settings()->schedule == SCHEDULE_RANDOM) {
         release_some_at_random();
     }
@@ -327,6 +357,13 @@ void scheduler_hurry(void)
     }
 }
 
+void scheduler_abandon(void)
+{
+    LIST_FOR_EACH (Stream, stream, &busy_streams, busy) {
+        stream->abandoned = stream->queued;
+    }
+}
+
 bool scheduler_is_active(void)
 {
     Survey survey = survey_streams(TAKER_BUSY);
@@ -340,11 +377,12 @@ uint64_t scheduler_generation(void)
 
 int scheduler_thread_count(void)
 {
-    return background.started;
+    return background.started + watchdog.started;
 }
 
 void scheduler_reset(void)
 {
+    watchdog.wakes_at = NEVER;
     random_draws = 0;
     callback_delay = FIRST_CALLBACK_DELAY;
 }

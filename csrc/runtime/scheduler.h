@@ -22,6 +22,8 @@ void scheduler_demand(Stream *stream, uint64_t epoch);
 bool scheduler_demand_all(void);
 // Has everything that is queued run shortly, even if the host never asks.
 void scheduler_hurry(void);
+// After Ctrl-C: the clean-up that follows is not to wait for what is queued now.
+void scheduler_abandon(void);
 // Whether a kernel or a copy is running or about to, or a timer will let something run.
 bool scheduler_is_active(void);
 // Changes whenever a task joins or leaves a stream.

@@ -92,7 +92,8 @@ static void close_stream(Call *call, Stream *stream, StreamEnd how)
 void stream_destroy(Call *call, Stream *stream, StreamEnd how)
 {
     stream_share(stream);
-    if (how != STREAM_END_FORCED && !stream->deadlocked) {
+    bool is_abandoned = stream->abandoned == stream->queued && stream->done < stream->queued;
+    if (how != STREAM_END_FORCED && !stream->deadlocked && !is_abandoned) {
         wait_until(call, &(Wait){.stream = stream, .epoch = stream->queued});
     }
     if (stream->context != NULL) { // Another thread may have been quicker.

@@ -28,6 +28,7 @@ struct Stream {
     uint64_t asked;               // a query has said "not ready"
     uint64_t due_epoch, due_time; // they are demanded at this time
     bool running;                 // the first task is
+    uint64_t abandoned;           // Ctrl-C ended a wait while this was the last
     bool deadlocked;              // and has been reported
 
     bool stops_on_failure;

@@ -4,6 +4,7 @@
 #include "base/pool.h"
 #include "base/settings.h"
 #include "check/lock.h"
+#include "check/trace_file.h"
 #include "runtime/callback.h"
 #include "runtime/deadlock.h"
 #include "runtime/scheduler.h"
@@ -56,9 +57,9 @@ void waits_abort(const Stream *stream)
 
 static int32_t ask(aclsimHostQuery query)
 {
-    lock_release();
+    bool was_inside = call_step_out();
     int32_t answer = query();
-    lock_acquire();
+    call_step_in(was_inside);
     return answer;
 }
 
@@ -114,6 +115,25 @@ static bool is_deadlocked(const Wait *wait, Lull *lull)
     return (wait->stream != NULL && too_long) || every_thread_is_blocked();
 }
 
+static void abandon(void *wait)
+{
+    list_remove(&waits, &((Wait *)wait)->link);
+    progress.waiters--;
+    lock_release();
+}
+
+// Programs stop a thread that awaits reports with pthread_cancel. It must not take the lock with it.
+static void doze(const Call *call, Wait *wait, uint64_t until)
+{
+    int state = 0;
+    TRACE(trace_flush()); // Its write could be cancelled too.
+    pthread_cleanup_push(abandon, wait);
+    pthread_setcancelstate(call->cancel_state, &state);
+    condition_wait(&progress, until);
+    pthread_setcancelstate(state, NULL);
+    pthread_cleanup_pop(false);
+}
+
 static WaitResult block(Call *call, Wait *wait)
 {
     Lull lull = {0};
@@ -123,6 +143,7 @@ static WaitResult block(Call *call, Wait *wait)
         if (now >= next_tick) {
             next_tick = now + TICK;
             if (ask_interrupted != NULL && ask(ask_interrupted) != 0) {
+                scheduler_abandon();
                 call_fail(call, ACL_ERROR_RT_STREAM_ABORT, "%s was interrupted", call->name);
                 return WAIT_FAILED;
             }
@@ -145,7 +166,7 @@ static WaitResult block(Call *call, Wait *wait)
             return WAIT_FAILED;
         }
         if (!is_over(wait)) {
-            condition_wait(&progress, wait->deadline != 0 ? MIN(wait->deadline, next_tick) : next_tick);
+            doze(call, wait, wait->deadline != 0 ? MIN(wait->deadline, next_tick) : next_tick);
         }
     }
     if (wait->aborted) {

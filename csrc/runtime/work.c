@@ -255,6 +255,31 @@ static bool needs_footprints(const Task *task)
     return needed && task->work->type->trace_sparse != NULL;
 }
 
+static void trace_footprints(Task *task)
+{
+    Work *work = task->work;
+    if (needs_footprints(task)) {
+        work->footprints = task->footprints;
+        lock_release();
+        work->type->trace_sparse(work, work->arguments);
+        lock_acquire();
+    }
+}
+
+static bool overwrites_an_input(const Work *work)
+{
+    const Access *end = work->accesses + work->access_count;
+    for (const Access *output = work->accesses; output < end; output++) {
+        for (const Access *input = work->accesses; (output->usage & USAGE_WRITE) != 0 && input < end; input++) {
+            if (input != output && (input->usage & USAGE_READ) != 0 &&
+                region_overlaps(&input->region, &output->region)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void run(Task *task)
 {
     Work *work = task->work;
@@ -265,6 +290,12 @@ static void run(Task *task)
         }
     }
     work->running = true;
+    // Afterwards the host is often waiting, which saves the trouble; but by then an output may have replaced the
+    // indices.
+    bool traces_first = task->footprints != NULL && overwrites_an_input(work);
+    if (traces_first) {
+        trace_footprints(task);
+    }
     lock_release();
     work->type->run(work, work->arguments);
     for (size_t i = 0; task->stream->saturates && i < work->access_count; i++) {
@@ -274,11 +305,8 @@ static void run(Task *task)
         }
     }
     lock_acquire();
-    if (task->footprints != NULL && work->fault == NULL && needs_footprints(task)) {
-        work->footprints = task->footprints;
-        lock_release();
-        work->type->trace_sparse(work, work->arguments);
-        lock_acquire();
+    if (task->footprints != NULL && !traces_first && work->fault == NULL) {
+        trace_footprints(task);
     }
     work->running = false;
 }

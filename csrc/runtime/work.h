@@ -18,8 +18,8 @@ typedef struct Work Work;
 typedef struct WorkType {
     // Runs without the library's lock. It may use the core pool.
     void (*run)(Work *work, void *arguments);
-    // For sparse operands: tells work_touch which bytes the run just made did use. Called after `run`, only when the
-    // checker needs to know.
+    // For sparse operands: tells work_touch which bytes `run` uses. Called only when the checker needs to know,
+    // before or after `run`, so it must change no operand and expect any indices.
     void (*trace_sparse)(Work *work, void *arguments);
     // Frees what the arguments own, under the lock. May be NULL.
     void (*release)(void *arguments);

@@ -28,7 +28,7 @@ def touch_in_flight():
 
 
 def build(output, source, *flags):
-    links = [f"-L{home()}/lib64", f"-Wl,-rpath,{home()}/lib64", "-lascendcl"]
+    links = [f"-L{home()}/lib64", f"-Wl,-rpath,{home()}/lib64", "-lascendcl", "-pthread"]
     subprocess.run(["cc", "-g", f"-I{home()}/include", PROGRAMS / source, "-o", output, *flags, *links], check=True)
     return output
 
@@ -113,6 +113,40 @@ def test_deadlock_of_the_only_thread_needs_no_timeout(run):
     assert result.errors == ["deadlock"]
 
 
+@pytest.mark.parametrize("size", ["64", "3000000", "200000000"], ids=["under-the-lock", "running-work", "blocked"])
+def test_signal_handler_that_cleans_up_does_not_hang(faults, run, size):
+    assert run(faults, "open", "signal", size).returncode == 0
+
+
+def test_cancelled_thread_leaves_the_library_usable(faults, run):
+    assert run(faults, "open", "cancel").stdout == "0\n"
+
+
+@pytest.mark.parametrize("schedule", ["lazy", "random"])
+def test_polling_memory_ends_under_every_schedule(faults, run, schedule):
+    result = run(faults, "open", "poll", PYACL_SIM_SCHEDULE=schedule, PYACL_SIM_DEADLOCK_TIMEOUT="0.05")
+    assert result.stdout == "arrived\n"
+
+
+def test_clean_up_after_ctrl_c_does_not_block_again(run):
+    code = """
+import signal, threading, time
+threading.Thread(target=time.sleep, args=[999], daemon=True).start()
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+event = aclrtEvent()
+aclrtCreateEventWithFlag(byref(event), ACL_EVENT_SYNC)
+try:
+    with pyacl_sim.Device() as opened:
+        aclrtStreamWaitEvent(opened.stream, event), aclrtStreamWaitEvent(None, event)
+        signal.setitimer(signal.ITIMER_REAL, 0.05)
+        opened.synchronize()
+except KeyboardInterrupt:
+    print(aclrtResetDevice(0))
+"""
+    result = run(sys.executable, "-c", PYTHON_PROLOGUE + code, PYACL_SIM_DEADLOCK_TIMEOUT="9999")
+    assert (result.stdout, result.errors) == ("0\n", [])
+
+
 def test_child_of_a_fork_is_refused(faults, run):
     result = run(faults, "open", "fork")
     assert (result.stdout, result.findings) == ("child 1\nparent 0\n", [])
@@ -123,6 +157,12 @@ def test_child_of_a_fork_before_init_may_start_afresh(run):
     code = "import os; from pyacl_sim import *; aclrtGetSocName()\n"
     code += "if not os.fork(): print(aclInit(None), aclrtSetDevice(0))\nelse: os.wait()"
     assert run(sys.executable, "-c", code).stdout == "0 0\n"
+
+
+def test_child_that_starts_afresh_answers_for_its_leaks(run):
+    code = "import os; from pyacl_sim import *; aclrtGetSocName()\n"
+    code += "if not os.fork(): aclCreateIntArray([1], 1)\nelse: os.wait()"
+    assert run(sys.executable, "-c", code).stderr.count("warning[leak]") == 1
 
 
 @pytest.mark.parametrize(("steps", "status"), [(["open", "pinned"], 66), (["open"], 0)])

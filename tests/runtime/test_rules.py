@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from pyacl_sim import *
+from pyacl_sim import host_array
 from tests.runtime.calls import TO_DEVICE, TO_HOST, answer, copy, fill, on_another_thread, read, write
 
 PAIRS = {}
@@ -39,6 +40,32 @@ def host_reads_a_download(make, wrong):
     if not wrong:
         aclrtSynchronizeStream(stream)
     host.sum()
+
+
+@pair("use-after-free")
+def host_reads_freed_pinned_memory(make, wrong):
+    address = answer(aclrtMallocHost, c_void_p, 10000, position=0)
+    host = host_array(address, np.uint8, 10000)
+    for step in [lambda: host[9000], lambda: aclrtFreeHost(address)][:: -1 if wrong else 1]:
+        step()
+
+
+@pair("stream-race")
+def gather_replaces_its_own_indices(make, wrong):
+    table, indices = make.memory(value=None), make.memory()
+    write(table, np.int64([0, 3, 0, 0])), write(indices, np.int64([1]))
+    index = make.tensor(indices, [1], ACL_INT64)
+    make.launch(make.stream(), aclnnGather, make.tensor(table, [4], ACL_INT64), 0, index, index)
+    fill(table + 8 * (1 if wrong else 3), 0, make.stream(), 8)
+
+
+@pair("kernel-fault")
+def gather_replaces_indices_that_are_out_of_range(make, wrong):
+    indices = make.memory()
+    write(indices, np.int64([1 << 40 if wrong else 3]))
+    index, stream = make.tensor(indices, [1], ACL_INT64), make.stream()
+    make.launch(stream, aclnnGather, make.tensor(make.memory(), [4], ACL_INT64), 0, index, index)
+    assert aclrtSynchronizeStream(stream) == (507035 if wrong else 0)
 
 
 @pair("missing-sync")

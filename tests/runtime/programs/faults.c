@@ -1,9 +1,11 @@
 // Faults of the simulator's and of the program's own, in the order that the arguments give.
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,6 +50,53 @@ static void use_after_fork(void)
     printf("parent %d\n", aclrtSynchronizeDevice() != ACL_SUCCESS);
 }
 
+static void clean_up(int signal)
+{
+    (void)signal;
+    aclrtResetDevice(0);
+    exit(aclrtSetDevice(0) == ACL_SUCCESS || aclGetRecentErrMsg() != NULL ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static void work_until_a_signal(size_t bytes)
+{
+    void *target = NULL;
+    aclrtMalloc(&target, bytes, ACL_MEM_MALLOC_HUGE_FIRST);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = clean_up}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 20000}, NULL);
+    for (;;) {
+        aclrtMemsetAsync(target, bytes, 1, bytes, NULL);
+        aclrtSynchronizeStream(NULL);
+    }
+}
+
+static void *await_reports(void *unused)
+{
+    while (aclrtProcessReport(-1) != ACL_SUCCESS) {
+    }
+    return unused;
+}
+
+static void cancel_a_blocked_thread(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, await_reports, NULL);
+    aclrtSubscribeReport(thread, NULL);
+    pthread_cancel(thread);
+    pthread_join(thread, NULL);
+    printf("%d\n", aclrtUnSubscribeReport(thread, NULL));
+}
+
+static void poll_for_a_download(void)
+{
+    *pinned = 0;
+    aclrtMemset(device, BYTES, 1, BYTES);
+    aclrtMemcpyAsync(pinned, 1, device, 1, ACL_MEMCPY_DEVICE_TO_HOST, NULL);
+    while (*(volatile char *)pinned == 0) {
+    }
+    puts("arrived");
+    aclrtSynchronizeDevice();
+}
+
 int main(int argc, char **argv)
 {
     (void)setvbuf(stdout, NULL, _IONBF, 0);
@@ -62,6 +111,12 @@ int main(int argc, char **argv)
             aclrtSynchronizeDevice();
         } else if (strcmp(argv[i], "fork") == 0) {
             use_after_fork();
+        } else if (strcmp(argv[i], "signal") == 0) {
+            work_until_a_signal(strtoul(argv[++i], NULL, 10));
+        } else if (strcmp(argv[i], "cancel") == 0) {
+            cancel_a_blocked_thread();
+        } else if (strcmp(argv[i], "poll") == 0) {
+            poll_for_a_download();
         } else {
             touch(strcmp(argv[i], "device") == 0 ? device : (char *)OWN_ADDRESS);
         }
