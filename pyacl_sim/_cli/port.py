@@ -42,7 +42,7 @@ def execute(options: argparse.Namespace) -> int:
     if verdict.difference:
         say(f"not proven: the port does not do what {sample} does")
         return EXIT_UNPROVEN
-    say(f"proven: the port does what {sample} does{f', given {port.zeros}' if port.zeros else ''}")
+    say(f"proven: the port does what {sample} does{f', given {port.provisos}' if port.provisos else ''}")
     return 0
 
 

@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +36,10 @@ def prove(port: Port, translate: Callable[[Sequence[Overread]], Port], options: 
         if _stopped_at(again.verdict) == suspect:
             break
         trial = again
+    if trial.verdict.difference:
+        zeroed = replace(trial.port, provisos=replace(trial.port.provisos, in_variables=True))
+        if not (again := _try(zeroed, options)).verdict.difference:
+            return again
     return trial
 
 
@@ -44,17 +49,21 @@ def _try(port: Port, options: argparse.Namespace) -> Trial:
         if python is None or python.suffix != ".py":
             python = scratch / f"{source.stem}_port.py"
         python.write_text(port.text, "utf-8")
-        if port.zeros:
+        if port.provisos:
             source = scratch / source.name
-            source.write_text(port.zeros.around(options.sample), "utf-8")
+            source.write_text(port.provisos.around_sample(options.sample), "utf-8")
+        started = python
+        if port.provisos.same_chance:
+            started = scratch / "same_chance.py"
+            started.write_text(port.provisos.around_port(python), "utf-8")
         errors = scratch / "errors"
         try:
             with _errors_into(errors):
-                verdict = compare.compare(str(source), str(python), options)
+                verdict = compare.compare(str(source), str(started), options)
         except BaseException:
             sys.stderr.buffer.write(errors.read_bytes())
             raise
-        verdict.first.name = str(options.sample)
+        verdict.first.name, verdict.second.name = str(options.sample), str(python)
         return Trial(port, verdict, errors.read_bytes())
 
 

@@ -7,7 +7,7 @@ expressions    macros, expressions, arithmetic, places, assignments, constructio
 the library    containers, maps, sequences, algorithms, printing, clib, clocks
 statements     statements, loops, variables, functions, records, module
 writing        emission, polish: lines, comments and layout
-proving        undefined: the zeros that stand for what a sample never set
+proving        provisos: what a proof has to fix, where a sample leaves it open
 """
 
 from __future__ import annotations
@@ -19,8 +19,8 @@ from pathlib import Path
 from pyacl_sim import _toolkit
 from pyacl_sim._port import module, parsing
 from pyacl_sim._port.polish import BrokenPort, polish
+from pyacl_sim._port.provisos import Overread, Provisos
 from pyacl_sim._port.tree import Problem
-from pyacl_sim._port.undefined import Overread, Zeros
 
 __all__ = ["Overread", "Port", "translate"]
 
@@ -32,7 +32,7 @@ class Port:
     """What could not be translated. Each is marked in the text."""
     notes: list[str]
     """Where the sample's behaviour is undefined, and what the port does instead."""
-    zeros: Zeros
+    provisos: Provisos
     is_program: bool
 
 
@@ -46,7 +46,7 @@ def translate(
         text = polish(text, is_complete=not problems)
     except BrokenPort as fault:
         problems.append(f"{sample}: the port is not valid Python, which is a fault of pyacl-sim: {fault}")
-    return Port(text, problems, _listed(cx.notes), cx.zeros, program.entry is not None)
+    return Port(text, problems, _listed(cx.notes), cx.provisos, program.entry is not None)
 
 
 def _listed(problems: list[Problem]) -> list[str]:

@@ -10,7 +10,7 @@ from pyacl_sim._port.conversions import convert
 from pyacl_sim._port.sequences import Span
 from pyacl_sim._port.tree import Node, Untranslatable
 from pyacl_sim._port.types import BOOL, INT64, Type, common_type
-from pyacl_sim._port.values import Value, call, infix
+from pyacl_sim._port.values import Value, call, infix, negation
 
 _OPERATORS = {"plus": "+", "multiplies": "*"}
 
@@ -149,12 +149,21 @@ def _generate(cx: Context, node: Node) -> Value:
 @library.of("copy", "copy_n", "transform")
 def _copy(cx: Context, node: Node) -> Value:
     source = Span.counted(cx, *map(cx.value, node.children[:2])) if node.name == "copy_n" else _range(cx, node)
+    if len(node.children) == 5:
+        return _transform_pairs(cx, node, source)
     target = Span.counted(cx, cx.value(node.children[2]), source.count)
     if node.name != "transform" and source.item == target.item and source.item.is_number:
         return _write(cx, target, source.items.text)
     item = _each(cx, source)
     made = item if node.name != "transform" else _applied(cx, node.children[3], item)
     return _write(cx, target, f"[{_item(cx, made, target)} for {item} in {source.items}]")
+
+
+def _transform_pairs(cx: Context, node: Node, source: Span) -> Value:
+    second, target = (Span.counted(cx, cx.value(each), source.count) for each in node.children[2:4])
+    one, other = _each(cx, source), _each(cx, second)
+    made = _item(cx, _applied(cx, node.children[4], one, other), target)
+    return _write(cx, target, f"[{made} for {one}, {other} in zip({source.items}, {second.items}, strict=True)]")
 
 
 @library.of("equal")
@@ -211,11 +220,12 @@ def _for_each(cx: Context, node: Node) -> Value:
     return NOTHING
 
 
-@library.of("all_of", "any_of")
+@library.of("all_of", "any_of", "none_of")
 def _quantifier(cx: Context, node: Node) -> Value:
     span = _range(cx, node)
     item = _each(cx, span)
-    return call(node.name[:3], f"{_applied(cx, node.children[2], item)} for {item} in {span.items}", type=BOOL)
+    tests = f"{_applied(cx, node.children[2], item)} for {item} in {span.items}"
+    return negation(call("any", tests, type=BOOL)) if node.name == "none_of" else call(node.name[:3], tests, type=BOOL)
 
 
 @library.of("reverse")

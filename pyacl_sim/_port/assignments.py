@@ -8,7 +8,7 @@ from pyacl_sim._port.conversions import convert, number, wrapped
 from pyacl_sim._port.tree import Node, Untranslatable
 from pyacl_sim._port.types import INT, common_type
 from pyacl_sim._port.usage import has_effects, is_assignment
-from pyacl_sim._port.values import Value, plus
+from pyacl_sim._port.values import Value, infix, plus
 
 _CONDITIONAL = ("CONDITIONAL_OPERATOR", "LAMBDA_EXPR")
 
@@ -70,6 +70,9 @@ def _sides(cx: Context, node: Node) -> tuple[Value, Value]:
     symbol = node.name[0] if node.kind == "UNARY_OPERATOR" else node.name[:-1]
     if type.kind == "pointer":
         return target, arithmetic.moved(cx, target, symbol, operand)
+    truth = operand.bare or operand
+    if type.kind == truth.type.kind == "bool" and symbol in ("&", "|", "^"):
+        return target, infix(target, symbol, truth, type)
     common = common_type(type, INT if symbol in ("<<", ">>") else operand.type)
     operand = operand if symbol in ("<<", ">>") else convert(cx, operand, common)
     result = arithmetic.binary(cx, convert(cx, target, common), symbol, operand, common, feeds_itself=True)

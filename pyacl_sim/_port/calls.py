@@ -34,7 +34,7 @@ def _call(cx: Context, node: Node) -> Value:
             _for_acl(cx, each, parameter) for each, parameter in zip(node.children, callee.parameters, strict=False)
         ]
         given += [cx.value(each).text for each in node.children[len(given) :]]
-        return _result(cx, node, cx.acl(callee.name), padded_for_acl(cx, node, given))
+        return _result(cx, node, *padded_for_acl(cx, node, given))
     if callee.origin == "test_utils":
         told = [storage.dtype(cx, type, node) for type in callee.bindings.values() if callee.name == "PrintResult"]
         return _result(cx, node, cx.imported("pyacl_sim.test_utils", callee.name), arguments(cx, node) + told)

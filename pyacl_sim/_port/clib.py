@@ -16,7 +16,7 @@ from pyacl_sim._port.values import Value, call, infix, length
 _REAL_FUNCTIONS = """
     sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc
     lgamma tgamma floor ceil trunc round rint nearbyint pow atan2 fmod remainder fmin fmax hypot copysign nextafter
-    fma ldexp frexp
+    fdim fma ldexp frexp
 """
 _ROUNDED_BY = {"lround": "round", "llround": "round", "lrint": "rint"}
 _BASE_NAME = {f"{name}{suffix}": name for name in (*_REAL_FUNCTIONS.split(), *_ROUNDED_BY) for suffix in ("", "f")}
@@ -98,11 +98,15 @@ def _strcpy(cx: Context, node: Node) -> Value:
     return call(cx.support("strcpy"), *map(cx.value, node.children), type=node.type)
 
 
-@library.of("strcmp")
+@library.of("strstr")
+def _strstr(cx: Context, node: Node) -> Value:
+    return call(cx.support("strstr"), *map(cx.value, node.children), type=node.type)
+
+
+@library.of("strcmp", "strncmp", "string.compare")
 def _strcmp(cx: Context, node: Node) -> Value:
-    left, right = (text_of(cx, cx.value(each)) for each in node.children)
-    above, below = (infix(left, symbol, right, BOOL) for symbol in "><")
-    return replace(infix(above, "-", below, node.type), negative=True)
+    given = [node.receiver, *node.children] if node.receiver else node.children
+    return replace(call(cx.support("strcmp"), *map(cx.value, given), type=node.type), negative=True)
 
 
 @library.of("atoi", "atol", "atoll", "stoi", "stol", "stoll", "atof", "stod", "stof")

@@ -11,6 +11,7 @@ from pyacl_sim._port.values import Value, call, infix, whole
 
 @library.of("now")
 def _now(cx: Context, node: Node) -> Value:
+    cx.provisos.same_chance = True
     return call(f"{cx.module('time')}.perf_counter_ns", type=node.type)
 
 
@@ -31,4 +32,5 @@ def _count(cx: Context, node: Node) -> Value:
 def _time(cx: Context, node: Node) -> Value:
     if cx.value(node.children[0]).text != "None":
         raise Untranslatable("`time` with a variable to set")
+    cx.provisos.same_chance = True
     return call("int", f"{cx.module('time')}.time()", type=node.type)

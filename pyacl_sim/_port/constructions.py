@@ -284,11 +284,8 @@ def items_of(cx: Context, items: Value, holder: Node) -> Value:
 
 
 def smart_pointer(cx: Context, type: Type, given: list[Node]) -> Value:
-    texts = [owned_pointer(cx, given[0]).text, *(cx.value(each).text for each in given[1:])]
-    deleter = type.arguments[-1]
-    if len(given) == 1 and type.kind == "unique_ptr" and deleter.kind == "record":
-        texts.append(storage.zero(cx, deleter).text)
-    return call(cx.support(type.kind), *texts, type=type)
+    deleter = [cx.value(each) for each in given[1:]] or storage.own_deleter(cx, type)
+    return call(cx.support(type.kind), owned_pointer(cx, given[0]), *deleter, type=type)
 
 
 def owned_pointer(cx: Context, node: Node) -> Value:
@@ -301,6 +298,7 @@ def _library_object(cx: Context, node: Node) -> Value:
     if name == "duration":
         return given[0].retyped(node.type)
     if name == "random_device":
+        cx.provisos.same_chance = True
         return Value(f"lambda: {cx.module('secrets')}.randbits(32)", node.type, Precedence.LAMBDA)
     if name == "ostringstream":
         return call(cx.support("ostream"), type=node.type)

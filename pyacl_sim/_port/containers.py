@@ -13,10 +13,12 @@ from pyacl_sim._port.constructions import (
     new_array,
     new_object,
     owned_pointer,
+    smart_pointer,
 )
 from pyacl_sim._port.context import NOTHING, Context, library
 from pyacl_sim._port.conversions import convert
 from pyacl_sim._port.maps import tie
+from pyacl_sim._port.overreads import padded_for_loop
 from pyacl_sim._port.places import dereferenced, object_of
 from pyacl_sim._port.sequences import span
 from pyacl_sim._port.tree import Node, Untranslatable
@@ -44,7 +46,7 @@ def _empty(cx: Context, node: Node) -> Value:
     return arithmetic.binary(cx, length(_receiver(cx, node), INT64), "==", whole(0), BOOL)
 
 
-@library.of(*_of("vector", *POINTER_METHODS), "begin", "end")
+@library.of(*_of("vector", *POINTER_METHODS), "begin", "end", "data")
 def _pointer(cx: Context, node: Node) -> Value:
     sequence = _receiver(cx, node) if node.receiver else cx.value(node.children[0])
     if node.name in ("rbegin", "rend"):
@@ -56,7 +58,7 @@ def _pointer(cx: Context, node: Node) -> Value:
 
 @library.of("ELEMENT POINTER")
 def _element_pointer(cx: Context, node: Node) -> Value:
-    sequence = _receiver(cx, node)
+    sequence = padded_for_loop(cx, node, _receiver(cx, node))
     if sequence.type.is_smart:
         sequence = call(f"{sequence.atom}.get", type=pointer_to(node.type))
     position = (
@@ -90,8 +92,7 @@ def _made(cx: Context, node: Node, type: Type) -> Value:
     if not given:
         return storage.zero(cx, type)
     if type.is_smart and given[0].type != type:
-        pointer = owned_pointer(cx, given[0])
-        return call(cx.support(type.kind), pointer, *(cx.value(each) for each in given[1:]), type=type)
+        return smart_pointer(cx, type, given)
     if len(given) == 1 and ((type.is_scalar and type.kind != "complex") or given[0].type == type):
         return _handed_over(cx, given[0], type)
     if type.kind == "vector" and given[0].type.is_integer:
@@ -232,16 +233,18 @@ def _move(cx: Context, node: Node) -> Value:
     return cx.value(node.children[0])
 
 
-@library.of("swap")
+@library.of("swap", "vector.swap")
 def _swap(cx: Context, node: Node) -> Value:
-    left, right = (cx.value(each) for each in node.children)
-    if (not left.type.is_scalar and any(each.variable and each.variable.type.reference for each in node.children)) or (
+    sides = [node.receiver, *node.children] if node.receiver else node.children
+    left, right = map(cx.value, sides)
+    if (not left.type.is_scalar and any(each.variable and each.variable.type.reference for each in sides)) or (
         left.type.kind == "pointer" and (left.box or right.box)
     ):
         raise Untranslatable("swapping these")
-    for each in node.children:
+    for each in sides:
         assignments.rebind(cx, each)
-    cx.out.code(f"{left}, {right} = {storage.settled(cx, right)}, {storage.settled(cx, left)}")
+    new_left, new_right = storage.passed(cx, right, sides[0].variable), storage.passed(cx, left, sides[1].variable)
+    cx.out.code(f"{left}, {right} = {new_left}, {new_right}")
     return NOTHING
 
 
@@ -250,9 +253,17 @@ def _complex_part(cx: Context, node: Node) -> Value:
     return Value(f"{_receiver(cx, node).atom}.{node.name}", node.type)
 
 
+@library.of(*(f"complex.operator{symbol}=" for symbol in "+-*/"))
+def _complex_update(cx: Context, node: Node) -> Value:
+    assert node.receiver is not None
+    assignments.rebind(cx, node.receiver)
+    cx.out.code(f"{_receiver(cx, node)} {node.name.removeprefix('operator')} {cx.value(node.children[0])}")
+    return NOTHING
+
+
 @library.of("string.c_str", "string.data")
 def _characters(cx: Context, node: Node) -> Value:
-    return _receiver(cx, node).retyped(node.type)
+    return replace(_receiver(cx, node), type=node.type, is_str=True)
 
 
 @library.of("string.size", "string.length")

@@ -10,9 +10,9 @@ import pyacl_sim
 from pyacl_sim._lookup import explain_missing
 from pyacl_sim._port.emission import Writer
 from pyacl_sim._port.names import Names
+from pyacl_sim._port.provisos import Overread, Provisos
 from pyacl_sim._port.tree import Node, Problem, Program, Untranslatable
 from pyacl_sim._port.types import Type
-from pyacl_sim._port.undefined import Overread, Zeros
 from pyacl_sim._port.usage import Usage
 from pyacl_sim._port.values import Value
 
@@ -78,8 +78,10 @@ class Context:
         self.problems: list[Problem] = list(program.errors)
         self.notes: list[Problem] = []
         self.overreads = overreads
-        self.zeros = Zeros()
+        self.provisos = Provisos()
         self.bounds: dict[Node, tuple[int, int]] = {}
+        self.strings: set[Node] = set()
+        """Variables of the type `char*` that are certain to be a `str`."""
         self.aliases: dict[Node, Value] = {}
         self.postponed: list[Node] | None = None
         """Increments that can wait for the end of the statement, while a statement allows that."""

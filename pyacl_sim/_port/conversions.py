@@ -63,7 +63,7 @@ def convert(cx: Context, value: Value, type: Type, written: Node | None = None) 
         return call(storage.dtype(cx, type), value, type=type)
     if type.is_integer and source.kind == "pointer":
         return wrapped(cx, call(cx.support("address"), storage.lasting(cx, value), type=SIZE), type)
-    if type.kind in ("pointer", "function") and (source.kind == "null" or value.literal == 0):
+    if type.kind in ("pointer", "function", "null") and (source.kind == "null" or value.literal == 0):
         return Value("None", type)
     if type.kind == "pointer":
         return _to_pointer(cx, value, type, written)
@@ -82,7 +82,7 @@ def is_string_literal(value: Value) -> bool:
 
 def text_of(cx: Context, value: Value) -> Value:
     """A `char*` or a string as a `str`."""
-    if value.type.kind == "string" or is_string_literal(value):
+    if value.type.kind == "string" or value.is_str or is_string_literal(value):
         return value
     return call(cx.support("c_str"), value, type=value.type)
 

@@ -50,7 +50,7 @@ def _string(cx: Context, node: Node) -> Value:
         raise Untranslatable("a wide string")
     if "\N{REPLACEMENT CHARACTER}" in node.constant:
         raise Untranslatable("a string that is not UTF-8; save the sample as UTF-8")
-    return Value(quoted(node.constant.partition("\0")[0]), node.type)
+    return Value(quoted(node.constant.partition("\0")[0]), node.type, is_str=True)
 
 
 @expressions.of("CXX_NULL_PTR_LITERAL_EXPR", "GNU_NULL_EXPR", "ZERO", "DEFAULT")
@@ -108,7 +108,7 @@ def _variable(cx: Context, node: Node, text: str, variable: Node) -> Value:
     value = storage.held(cx, text, node.type, variable)
     if node.type.kind == "int":
         return replace(value, known=cx.bounds.get(variable), negative=_is_suspect(cx, variable))
-    return replace(value, shared=node.type.is_handle and variable.kind == "PARM_DECL")
+    return replace(value, shared=node.type.is_handle and variable.kind == "PARM_DECL", is_str=variable in cx.strings)
 
 
 def _is_suspect(cx: Context, variable: Node) -> bool:
@@ -231,7 +231,8 @@ def _conditional(cx: Context, node: Node) -> Value:
     either = {
         name: getattr(yes, name) or getattr(no, name) for name in ("narrow", "negative", "shared", "cell", "listed")
     }
-    return Value(text, node.type, Precedence.TERNARY, known=known, fresh=yes.fresh and no.fresh, **either)
+    both = {name: getattr(yes, name) and getattr(no, name) for name in ("fresh", "is_str")}
+    return Value(text, node.type, Precedence.TERNARY, known=known, **either, **both)
 
 
 @expressions.of("CXX_UNARY_EXPR")
@@ -242,7 +243,9 @@ def _sizeof(cx: Context, node: Node) -> Value:
             raise Untranslatable("this `sizeof`")
         count, width = length(cx.value(measured), node.type), measured.type.item.bits // 8
         return count if width == 1 else infix(count, "*", whole(width), node.type)
-    if _size_is_ours(node, measured):
+    if measured is not None and measured.type.kind == "vector" and measured.type.item != BOOL:
+        cx.note(node, f"sizeof a vector is {node.constant}, whatever it holds")
+    elif _size_is_ours(node, measured):
         raise Untranslatable("the size of a library class, which depends on the compiler")
     text = _size_of_type(cx, node) if measured is None else _size_of_value(cx, measured)
     return Value(text, node.type) if text and node.word == "sizeof" else whole(node.constant, node.type)

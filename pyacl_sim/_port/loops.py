@@ -11,8 +11,8 @@ from pyacl_sim._port.context import Context, statements
 from pyacl_sim._port.conversions import convert
 from pyacl_sim._port.expressions import condition
 from pyacl_sim._port.places import dereferenced
-from pyacl_sim._port.statements import JUMPS, body, children_of, effect, sequence
-from pyacl_sim._port.tree import LOOPS, Node, Untranslatable
+from pyacl_sim._port.statements import body, children_of, effect, sequence
+from pyacl_sim._port.tree import JUMPS, LOOPS, Node, Untranslatable
 from pyacl_sim._port.types import BOOL, INT64, Type, pointer_to
 from pyacl_sim._port.usage import POINTER_METHODS, changes, has_effects, resizes
 from pyacl_sim._port.values import LONGEST_VECTOR, Value, call, infix, negation, plus

@@ -11,10 +11,10 @@ from pyacl_sim._port import algorithms, clib, clocks, containers, loops, printin
 from pyacl_sim._port.context import Context, Facts, describe, statements
 from pyacl_sim._port.macros import takes_arguments
 from pyacl_sim._port.names import attribute
+from pyacl_sim._port.provisos import Overread
 from pyacl_sim._port.records import SPECIAL_METHODS
 from pyacl_sim._port.statements import refusing
 from pyacl_sim._port.tree import FUNCTIONS, RECORDS, Node, Program, Untranslatable
-from pyacl_sim._port.undefined import Overread
 from pyacl_sim._port.usage import Usage
 from pyacl_sim._port.variables import WITHOUT_EFFECT, is_hoisted
 
@@ -71,6 +71,7 @@ def _macro(cx: Context, macro: Node, following: Node) -> None:
             cx.out.code(line)
     elif takes_arguments(macro):
         cx.out.comment(f"The macro {macro.name} is written out where it is used.")
+        cx.out.lines.append("")
     cx.out.end(macro)
 
 

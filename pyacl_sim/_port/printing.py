@@ -9,7 +9,7 @@ from pyacl_sim._port.conversions import convert, text_of
 from pyacl_sim._port.tree import Node, Untranslatable
 from pyacl_sim._port.types import BOOL, STRING, integer
 from pyacl_sim._port.usage import has_effects
-from pyacl_sim._port.values import Value, call, infix, negation, quoted
+from pyacl_sim._port.values import Precedence, Value, call, infix, negation, quoted
 from pyacl_sim.cpp._output import CONVERSION
 
 _REAL_LETTERS = "eEfFgGaA"
@@ -49,7 +49,7 @@ def _formatted(cx: Context, node: Node, skip: int) -> list[str]:
                 node,
                 f"{found[0]} has no argument of its kind, so its output is undefined; the port prints 0",
             )
-            cx.zeros.in_formats = True
+            cx.provisos.in_formats = True
             texts.append("0")
     return texts + [cx.value(each).text for each in integers if has_effects(each)]
 
@@ -128,6 +128,12 @@ def _set(cx: Context, node: Node) -> Value:
     return call(cx.value(node.receiver).atom, setting, type=node.type)
 
 
+@library.of("std.setf")
+def _set_flag(cx: Context, node: Node) -> Value:
+    assert node.receiver is not None
+    return call(cx.value(node.receiver).atom, cx.value(node.children[0]), type=node.type)
+
+
 @library.of("fflush", "std.flush")
 def _flush(cx: Context, node: Node) -> Value:
     return call(f"{cx.module('sys')}.stdout.flush", type=node.type)
@@ -179,10 +185,12 @@ def _to_string(cx: Context, node: Node) -> Value:
     return call("str", f"int({value})" if value.type.kind != "int" else value, type=STRING)
 
 
-@library.of("operator+", "operator-", "operator==", "operator!=")
+@library.of("operator+", "operator-", "operator*", "operator/", "operator==", "operator!=")
 def _operator(cx: Context, node: Node) -> Value:
-    if node.children[1].type.is_smart:  # nullptr == pointer
+    if node.children[-1].type.is_smart:  # nullptr == pointer
         is_set = convert(cx, cx.value(node.children[1]), BOOL)
         return negation(is_set) if node.name == "operator==" else is_set
+    if len(node.children) == 1:
+        return Value(f"-{cx.value(node.children[0]).atom}", node.type, Precedence.UNARY)
     left, right = (character(cx, each) if each.type.is_char else cx.value(each) for each in node.children)
     return infix(left, node.name.removeprefix("operator"), right, node.type)

@@ -125,6 +125,8 @@ def _annotation(cx: Context, member: Node) -> str:
         return storage.record_class(cx, type)
     if type.is_smart:
         return cx.support(type.kind)
+    if type.kind == "pointer" and type.item.const and type.item.spelling.endswith(" char"):
+        return "str | None"
     if type.is_single:
         return cx.numpy("float32")
     return {"bool": "bool", "int": "int", "enum": "int", "float": "float", "string": "str"}.get(type.kind, "object")

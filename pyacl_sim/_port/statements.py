@@ -11,7 +11,6 @@ from pyacl_sim._port.expressions import condition
 from pyacl_sim._port.tree import LOOPS, Node, Problem, Untranslatable
 from pyacl_sim._port.usage import has_effects, is_assignment
 
-JUMPS = ("BREAK_STMT", "CONTINUE_STMT", "RETURN_STMT", "GOTO_STMT")
 _HAS_BLOCKS = (*LOOPS, "COMPOUND_STMT", "IF_STMT", "SWITCH_STMT", "CXX_TRY_STMT", "LABEL_STMT")
 
 

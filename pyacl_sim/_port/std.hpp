@@ -17,12 +17,15 @@ typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef __SIZE_TYPE__ size_t;
 typedef long ssize_t;
 typedef long time_t;
-typedef unsigned int uint;
+typedef uint8_t u_int8_t, u_char;
+typedef uint16_t u_int16_t, ushort;
+typedef uint32_t u_int32_t, uint;
+typedef uint64_t u_int64_t, ulong;
 typedef float float_t;
 typedef double double_t;
 typedef struct _IO_FILE FILE;
 
-#define NULL nullptr
+#define NULL __null
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
@@ -110,6 +113,8 @@ size_t strlen(const char *);
 char *strcpy(char *, const char *);
 char *strncpy(char *, const char *, size_t);
 int strcmp(const char *, const char *);
+int strncmp(const char *, const char *, size_t);
+const char *strstr(const char *, const char *);
 int atoi(const char *);
 long atol(const char *);
 long long atoll(const char *);
@@ -137,7 +142,7 @@ using ::printf, ::fprintf, ::sprintf, ::snprintf, ::puts, ::putchar, ::fflush;
 using ::malloc, ::calloc, ::free, ::memcpy, ::memmove, ::memset, ::memcmp, ::strlen, ::strcmp;
 using ::atoi, ::atol, ::atoll, ::atof, ::getenv, ::exit, ::abort, ::rand, ::srand;
 using ::abs, ::labs, ::llabs, ::nan, ::nanf;
-using ::fputs, ::setbuf, ::setvbuf, ::strcpy, ::strncpy, ::_Exit, ::time, ::time_t;
+using ::fputs, ::setbuf, ::setvbuf, ::strcpy, ::strncpy, ::strncmp, ::strstr, ::_Exit, ::time, ::time_t;
 using nullptr_t = decltype(nullptr);
 
 // <type_traits>
@@ -262,6 +267,7 @@ __MAP(map) __MAP(unordered_map)
     T &at(size_t); const T &at(size_t) const; \
     T &operator[](size_t); const T &operator[](size_t) const;
 template <class T> struct vector {
+    T *first, *last, *limit; // As large as g++ makes it.
     __SEQUENCE
     vector();
     vector(const vector &);
@@ -293,6 +299,7 @@ template <class T> struct vector {
     void resize(size_t, const T &);
     void reserve(size_t);
     void shrink_to_fit();
+    void swap(vector &);
     void clear();
 };
 template <class T, size_t N> struct array {
@@ -303,6 +310,8 @@ template <class T, size_t N> struct array {
 template <class T, size_t N> T *begin(T (&)[N]);
 template <class T, size_t N> T *end(T (&)[N]);
 template <class T, size_t N> constexpr size_t size(T (&)[N]) { return N; }
+template <class C> auto size(const C &items) -> decltype(items.size());
+template <class C> auto data(C &items) -> decltype(items.data());
 template <class C> auto begin(C &items) -> decltype(items.begin());
 template <class C> auto end(C &items) -> decltype(items.end());
 
@@ -337,6 +346,7 @@ template <class T, class F> void generate(T *, T *, F);
 template <class T, class U> U *copy(T *, T *, U *);
 template <class T, class U> U *copy_n(T *, size_t, U *);
 template <class T, class U, class F> U *transform(T *, T *, U *, F);
+template <class T, class S, class U, class F> U *transform(T *, T *, S *, U *, F);
 template <class T, class U> bool equal(T *, T *, U *);
 template <class T, class V> ptrdiff_t count(T *, T *, const V &);
 template <class T, class F> ptrdiff_t count_if(T *, T *, F);
@@ -347,6 +357,7 @@ template <class T, class V> T *upper_bound(T *, T *, const V &);
 template <class T, class F> void for_each(T *, T *, F);
 template <class T, class F> bool all_of(T *, T *, F);
 template <class T, class F> bool any_of(T *, T *, F);
+template <class T, class F> bool none_of(T *, T *, F);
 template <class T> void reverse(T *, T *);
 template <class T> void sort(T *, T *);
 template <class T, class F> void sort(T *, T *, F);
@@ -406,6 +417,7 @@ struct string {
     static constexpr size_t npos = SIZE_MAX;
     size_t find(const string &) const;
     size_t find(char) const;
+    int compare(const string &) const;
     void append(const string &);
     void push_back(char);
     string substr(size_t) const;
@@ -431,7 +443,13 @@ struct runtime_error : exception {
 };
 
 // <iostream>, <iomanip>, <sstream>
+struct manipulator {};
+struct ios_base {
+    static const manipulator fixed, scientific, boolalpha, left, right;
+};
+using ios = ios_base;
 struct ostream {
+    void setf(manipulator);
     template <class T> ostream &operator<<(const T &);
     ostream &flush();
     void precision(int);
@@ -442,7 +460,6 @@ struct ostringstream : ostream {
 };
 using stringstream = ostringstream;
 extern ostream cout, cerr, clog;
-struct manipulator {};
 extern const manipulator endl, flush, fixed, scientific, defaultfloat, hex, dec, left, right;
 extern const manipulator boolalpha, noboolalpha, uppercase, nouppercase;
 manipulator setprecision(int);
@@ -455,14 +472,22 @@ template <class T> struct complex {
     complex(T = 0, T = 0);
     T real() const;
     T imag() const;
+    complex &operator+=(const complex &);
+    complex &operator-=(const complex &);
+    complex &operator*=(const complex &);
+    complex &operator/=(const complex &);
 };
 template <class T> T real(const complex<T> &);
 template <class T> T imag(const complex<T> &);
 template <class T> T abs(const complex<T> &);
 template <class T> T arg(const complex<T> &);
 template <class T> complex<T> conj(const complex<T> &);
-template <class T> complex<T> operator+(const complex<T> &, const complex<T> &);
-template <class T> complex<T> operator-(const complex<T> &, const complex<T> &);
+#define __COMPLEX(name) \
+    template <class T> complex<T> name(const complex<T> &, const complex<T> &); \
+    template <class T> complex<T> name(const complex<T> &, const T &); \
+    template <class T> complex<T> name(const T &, const complex<T> &);
+__COMPLEX(operator+) __COMPLEX(operator-) __COMPLEX(operator*) __COMPLEX(operator/)
+template <class T> complex<T> operator-(const complex<T> &);
 template <class T> bool operator==(const complex<T> &, const complex<T> &);
 template <class T> bool operator!=(const complex<T> &, const complex<T> &);
 
@@ -542,7 +567,7 @@ template <class T> bool signbit(T);
     X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) \
     X(erf) X(erfc) X(lgamma) X(tgamma) X(floor) X(ceil) X(trunc) X(round) X(rint) X(nearbyint)
 #define __EACH_BINARY(X) \
-    X(pow) X(atan2) X(fmod) X(remainder) X(fmin) X(fmax) X(hypot) X(copysign) X(nextafter)
+    X(pow) X(atan2) X(fmod) X(remainder) X(fmin) X(fmax) X(hypot) X(copysign) X(nextafter) X(fdim)
 __EACH_UNARY(__UNARY)
 __EACH_BINARY(__BINARY)
 __MATH(fma, __ONE, __THREE)

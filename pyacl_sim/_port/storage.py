@@ -45,6 +45,8 @@ def box_type(cx: Context, type: Type) -> str:
         return f"{cx.ctypes('POINTER')}({box_type(cx, type.item)})"
     if type == HALF:
         raise Untranslatable("the address of a half-precision variable")
+    if type.kind == "complex":
+        return cx.support(f"c_{type.width_name}")
     if type.kind == "float":
         return cx.ctypes("c_float" if type.is_single else "c_double")
     return cx.ctypes(f"c_{type.width_name}") if type.is_integer else cx.support("Ref")
@@ -146,9 +148,8 @@ def into(base: Value, offset: Value | None, type: Type) -> Value:
     """A pointer into a sequence."""
     offset = None if offset is None or offset.literal == 0 else offset
     text = base.text if offset is None else f"{base.atom}[{offset}:]"
-    return Value(
-        text, type, base=base, offset=offset, precedence=base.precedence if offset is None else Precedence.ATOM
-    )
+    precedence = base.precedence if offset is None else Precedence.ATOM
+    return Value(text, type, precedence, base=base, offset=offset, is_str=base.is_str and offset is None)
 
 
 def lasting(cx: Context, pointer: Value) -> Value:
@@ -185,9 +186,7 @@ def kept(cx: Context, value: Value, variable: Node | None) -> Value:
 
 
 def by_reference(cx: Context, value: Value, pointer: Type) -> Value:
-    if not value.box or not (
-        value.type.is_integer or value.type.kind == "float" or value.type.is_handle or value.type.is_buffer
-    ):
+    if not value.box or not (value.type.is_number or value.type.is_handle or value.type.is_buffer):
         raise Untranslatable(f"the address of this `{value.type.spelling}`")
     return Value(f"{cx.ctypes('byref')}({value.box})", pointer, cell=True, target=value)
 
@@ -222,7 +221,7 @@ def zero(cx: Context, type: Type, holder: Node | None = None) -> Value:
     if type.kind == "string":
         return Value('""', type)
     if type.is_smart:
-        return call(cx.support(type.kind), type=type)
+        return call(cx.support(type.kind), *(f"deleter={each}" for each in own_deleter(cx, type)), type=type)
     if type.kind == "record":
         return call(record_class(cx, type), type=type)
     if type.kind == "pair":
@@ -230,6 +229,12 @@ def zero(cx: Context, type: Type, holder: Node | None = None) -> Value:
     if type.kind == "vector" or (type.kind == "array" and type.count is not None):
         return filled(cx, type, whole(type.count or 0), None, holder or Node("", type=type))
     raise Untranslatable(f"the type `{type.spelling}`")
+
+
+def own_deleter(cx: Context, pointer: Type) -> list[Value]:
+    """The deleter that a `unique_ptr` makes itself, if its type names a class of the program's."""
+    deleter = pointer.arguments[-1]
+    return [zero(cx, deleter)] if pointer.kind == "unique_ptr" and deleter.kind == "record" else []
 
 
 def filled(cx: Context, type: Type, count: Value, fill: Value | None, holder: Node) -> Value:

@@ -21,6 +21,7 @@ READS_RANGE = (
     "for_each",
     "all_of",
     "any_of",
+    "none_of",
     "distance",
 )
 

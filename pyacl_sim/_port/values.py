@@ -65,6 +65,8 @@ class Value:
     """A `void*` that is still an array or a `byref`."""
     listed: bool = False
     """A sequence that may be a list."""
+    is_str: bool = False
+    """A `char*` that is certain to be a `str`."""
     fresh: bool = False
     """An object that nothing else refers to."""
 

@@ -64,6 +64,8 @@ def _variable(cx: Context, variable: Node) -> None:
         value = variable_value(cx, variable, given)
         if type.kind == "int" and cx.usage.is_fixed(variable) and given is not None:
             cx.bounds[variable] = value.bounds
+        if value.is_str and (type.kind == "array" or cx.usage.is_fixed(variable)):
+            cx.strings.add(variable)
         if variable in cx.frame.owners:
             cx.out.code(f"{name} = {cx.frame.owners[variable]}.own({value})")
         elif storage.is_owner(cx, variable):

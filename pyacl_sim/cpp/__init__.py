@@ -8,6 +8,8 @@ from pyacl_sim.cpp._memory import (
     Ref,
     address,
     advance,
+    c_complex64,
+    c_complex128,
     copy,
     deref,
     free,
@@ -21,7 +23,20 @@ from pyacl_sim.cpp._memory import (
     void_p,
 )
 from pyacl_sim.cpp._numbers import div, fdiv, int8, int16, int32, int64, libm, rem, uint8, uint16, uint32, uint64
-from pyacl_sim.cpp._output import c_str, cerr, cout, fprintf, manipulator, ostream, printf, snprintf, strcpy, strprintf
+from pyacl_sim.cpp._output import (
+    c_str,
+    cerr,
+    cout,
+    fprintf,
+    manipulator,
+    ostream,
+    printf,
+    snprintf,
+    strcmp,
+    strcpy,
+    strprintf,
+    strstr,
+)
 from pyacl_sim.cpp._random import (
     mt19937,
     normal_distribution,
@@ -30,13 +45,15 @@ from pyacl_sim.cpp._random import (
     uniform_int_distribution,
     uniform_real_distribution,
 )
-from pyacl_sim.cpp._vectors import padded, padded_bytes, push_back, resize, splice
+from pyacl_sim.cpp._vectors import padded, padded_bytes, push_back, resize, spilling, splice
 
 __all__ = [
     "Ref",
     "Scope",
     "address",
     "advance",
+    "c_complex64",
+    "c_complex128",
     "c_str",
     "cerr",
     "copy",
@@ -72,11 +89,14 @@ __all__ = [
     "shared_ptr",
     "sizeof",
     "snprintf",
+    "spilling",
     "splice",
     "srand",
     "store",
+    "strcmp",
     "strcpy",
     "strprintf",
+    "strstr",
     "uint8",
     "uint16",
     "uint32",

@@ -6,7 +6,7 @@ it points.
 
 import ctypes
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -23,6 +23,35 @@ class Ref:
     """A variable that can be passed by reference, for the values that ctypes has no variable for, such as strings."""
 
     value: Any = None
+
+
+class _Complex(ctypes.Structure):
+    _number: ClassVar[Any]
+
+    def __init__(self, value: complex = 0) -> None:
+        super().__init__(value.real, value.imag)
+
+    @property
+    def value(self) -> Any:
+        return self._number(complex(self.real, self.imag))
+
+    @value.setter
+    def value(self, value: complex) -> None:
+        self.real, self.imag = value.real, value.imag
+
+
+class c_complex64(_Complex):
+    """A `std::complex<float>` whose address is taken."""
+
+    _number = np.complex64
+    _fields_ = (("real", ctypes.c_float), ("imag", ctypes.c_float))
+
+
+class c_complex128(_Complex):
+    """A `std::complex<double>` whose address is taken."""
+
+    _number = np.complex128
+    _fields_ = (("real", ctypes.c_double), ("imag", ctypes.c_double))
 
 
 def sizeof(thing: Any) -> int:

@@ -103,6 +103,18 @@ def strcpy(buffer: Any, text: Any, count: int | None = None) -> Any:
     return memcpy(buffer, np.frombuffer(data, np.uint8), len(data))
 
 
+def strcmp(left: Any, right: Any, count: int | None = None) -> int:
+    """C's `strcmp`, or with a `count` its `strncmp`: -1, 0 or 1."""
+    first, second = (_encode(c_str(each))[:count] for each in (left, right))
+    return (first > second) - (first < second)
+
+
+def strstr(text: Any, wanted: Any) -> str | None:
+    """C's `strstr`: the text from where `wanted` first stands."""
+    start = c_str(text).find(c_str(wanted))
+    return None if start < 0 else c_str(text)[start:]
+
+
 @dataclass(frozen=True)
 class manipulator:
     """One of `std::fixed`, `std::setw(8)` and their kin, as `manipulator("fixed")` or `manipulator("setw", 8)`."""

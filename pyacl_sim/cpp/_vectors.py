@@ -3,6 +3,7 @@
 An array is resized in place, so that a function can grow its caller's. As in C++, that invalidates pointers into it.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -41,4 +42,15 @@ def padded(vector: ArrayLike, count: int) -> NDArray[Any]:
 def padded_bytes(pointer: Any, size: int) -> Any:
     """`pointer` if `size` bytes lie there; otherwise a copy of those that do, followed by zeros."""
     held = view(pointer, np.uint8)
-    return pointer if held is None or len(held) >= size else padded(held, size)
+    if held is None or len(held) >= size:
+        return pointer
+    return padded(held, size) if len(held) else None  # An empty vector has no address.
+
+
+def spilling(download: Callable[..., int], pointer: Any, room: int, source: Any, size: int, kind: int) -> int:
+    """`aclrtMemcpy` for a sample that writes past the end of its destination. What does not fit is dropped."""
+    held = view(pointer, np.uint8)
+    roomy = padded(held, size)
+    status = download(roomy, room, source, size, kind)
+    held[:] = roomy[: len(held)]
+    return status

@@ -1,4 +1,4 @@
-// Calls the two operators of operators.py. main.py does the same in Python.
+// Calls the two operators of operators.py. main.py prints the same, with the help of Python's Device.
 //     pyacl-sim run --operators samples/custom/operators.py samples/custom/main.cpp
 #include <cstdio>
 #include <cstdlib>

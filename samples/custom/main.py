@@ -1,6 +1,8 @@
-"""Calls the two operators of operators.py. main.cpp does the same in C++.
+"""Calls the two operators of operators.py. One is called by hand, and the other through `Device.run`.
 
-python samples/custom/main.py
+main.cpp prints the same, but is no call-for-call twin.
+
+    python samples/custom/main.py
 """
 
 from pathlib import Path

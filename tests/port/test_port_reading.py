@@ -47,6 +47,7 @@ def LOG_PRINT(message, *args):
 
 
 # The macro CHECK_RET is written out where it is used.
+
 ROWS = 2  # 行数
 
 

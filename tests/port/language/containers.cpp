@@ -139,5 +139,11 @@ int main()
         printf("%.9f ", normal(engine));
         printf("%.17g\n", wide(engine));
     }
+    std::vector<int> left = {1, 2}, right = {30, 40};
+    std::transform(left.begin(), left.end(), right.begin(), left.begin(), [](int a, int b) { return b / 7 - a; });
+    left.swap(right);
+    bool fine = std::none_of(left.begin(), left.end(), [](int a) { return a < 0; });
+    fine &= std::size(right) == 2;
+    printf("%d %d %d\n", std::data(left)[0], right[1], fine);
     return 0;
 }

@@ -163,5 +163,12 @@ int main()
     numbers[1] = plain->weight;
     printf("%f\n", numbers.get()[1]);
     Release(Make(10).release());
+    struct Releaser {
+        void operator()(void *block) const { Release(block); }
+    };
+    std::unique_ptr<void, Releaser> unset;
+    unset.reset(Acquire(11));
+    std::vector<std::unique_ptr<void, Releaser>> several;
+    several.emplace_back(Acquire(12));
     return 0;
 }

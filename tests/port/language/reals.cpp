@@ -86,5 +86,9 @@ int main()
     int exponent;
     float mantissa = std::frexp(10.0f, &exponent);
     printf("%f %d %f\n", mantissa, exponent, sum > 0 ? 0.1f : 2);
+    std::complex<float> product = -numbers[0] * numbers[2] / 2.0f, same;
+    product += numbers[1];
+    memcpy(&same, &product, sizeof(same));
+    printf("%.9f %.9f %.9f\n", same.real(), std::conj(same).imag(), std::abs(same));
     return 0;
 }

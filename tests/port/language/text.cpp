@@ -48,5 +48,11 @@ int main()
     ostringstream line;
     line << "n=" << data.size() << string(3, '=') << to_string(data[0]);
     cout << line.str() << " " << line.str().length() << " " << name << buffer << endl;
+    cout.setf(ios::fixed);
+    cout << 0.5 << (big == NULL ? "zero" : "not zero") << endl;
+    printf("%s %d %d %d\n", strstr(name, "am"), !strstr(buffer, "x"), strncmp(name, "nab", 2) == 0,
+           line.str().compare("z") < 0);
+    strcpy(buffer, "copied");
+    printf("%s %d\n", buffer, line.str().find("==") != string::npos);
     return 0;
 }
