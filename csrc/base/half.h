@@ -133,7 +133,7 @@ ALWAYS_INLINE void vec_store_f16(void *address, VecF32 value)
 #else
     VecI32 magnitude = (VecI32)vec_abs(value);
     VecI32 kept = magnitude >> F16_EXTRA_BITS;
-    VecI32 half = (magnitude - F16_REBIAS + 0xfff + (kept & 1)) >> F16_EXTRA_BITS;
+    VecI32 half = (VecI32)(((VecU32)magnitude - F16_REBIAS + 0xfff + (VecU32)(kept & 1)) >> F16_EXTRA_BITS);
     // Next to 0.5, floats are as far apart as float16's subnormals, so the addition does the rounding.
     VecI32 subnormal = (VecI32)(vec_abs(value) + 0.5F) - (VecI32)vec_splat(0.5F);
     half = VEC_SELECT(magnitude < F16_MIN_NORMAL_AS_FLOAT, subnormal, half);

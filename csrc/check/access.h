@@ -27,7 +27,7 @@ typedef struct Access {
     Footprint *footprint; // with USAGE_SPARSE
     uint32_t element_bytes;
     aclDataType dtype; // of an operator's operand
-    bool is_signal; // it stores `value` for a value wait
+    bool is_signal;    // it stores `value` for a value wait
     uint64_t value;
 } Access;
 

@@ -68,7 +68,7 @@ static inline int64_t matrix_element_bytes(const Matrix *matrix)
     return matrix->dtype == ACL_FLOAT ? 4 : 2;
 }
 
-// The matrix that starts so many elements further on.
+// The matrix that starts so many elements further on. An absent one stays absent.
 static inline Matrix matrix_advanced(const Matrix *matrix, int64_t elements)
 {
     Matrix advanced = *matrix;
@@ -81,7 +81,10 @@ static inline Matrix matrix_advanced(const Matrix *matrix, int64_t elements)
 // The stored matrix that starts at an element of another.
 static inline Matrix matrix_from(const Matrix *matrix, int64_t row, int64_t column)
 {
-    return matrix_advanced(matrix, row * matrix->row_stride + column * matrix->column_stride);
+    Matrix part = *matrix;
+    int64_t elements = row * matrix->row_stride + column * matrix->column_stride;
+    part.data = (char *)matrix->data + elements * matrix_element_bytes(matrix);
+    return part;
 }
 
 // The floats are row-major, with rows `stride` apart.

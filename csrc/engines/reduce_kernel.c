@@ -65,6 +65,7 @@ static void gather(const Job *job, Workbench *bench, Lines *lines, int64_t eleme
     Tile tile;
     tile.rows = singly ? 1 : lines->count;
     tile.columns = lines->length;
+    tile.streams = false;
     for (int64_t line = 0; line < lines->count; line += tile.rows) {
         Patch patch = {(char *)lines->data + line * lines->step, lines->step, element_step};
         patch_load(&tile, &patch, &input, bench->tile + line * line_bytes, dtype, bench->spare);
@@ -171,6 +172,7 @@ static Patch strip_patch(const Job *job, const Run *strip, const Array *array, T
     int64_t bytes = dtype_bytes(array->dtype);
     tile->rows = 1;
     tile->columns = strip->length;
+    tile->streams = false;
     return (Patch){(char *)array->data + (job->layout.out_offset + strip->out_offset) * bytes, 0,
                    strip->length == 1 ? bytes : job->layout.kept.axes[0].out_step * bytes};
 }
