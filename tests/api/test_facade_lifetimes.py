@@ -125,6 +125,7 @@ def test_a_blocked_call_lets_other_threads_run(device):
 
 def test_ctrl_c_ends_a_blocked_call():
     result = run_script("""
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
         released = threading.Event()
         aclrtLaunchHostFunc(stream, lambda _: released.wait(), None)
         threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()

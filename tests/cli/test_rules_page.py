@@ -21,7 +21,7 @@ def execute(program):
 @pytest.mark.parametrize("schedule", ["eager", "lazy"])
 @pytest.mark.parametrize("rule", sorted(WRONG.keys() - {FATAL}))
 def test_wrong_program_raises_its_rule_at_the_line_that_the_page_shows(rule, schedule, simulator, findings):
-    simulator.restart(schedule=schedule)
+    simulator.restart(schedule=schedule, deadlock_timeout=0.2)  # pytest-xdist has a thread of its own
 
     execute(WRONG[rule])
 
