@@ -35,7 +35,7 @@ test: build $(VENV)/has-test
 bench: build $(VENV)/has-bench
 	$(VENV)/bin/python -m benchmarks $(ARGS)
 
-lint: build $(VENV)/has-lint
+lint: build $(VENV)/has-lint $(VENV)/has-bench
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	@echo clang-format; $(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from pathlib import Path
 
 
 def main() -> int:
@@ -11,6 +12,7 @@ def main() -> int:
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for both sides")
     parser.add_argument("--rounds", type=int, default=7, help="turns that each side takes")
     parser.add_argument("--json", type=argparse.FileType("w"), metavar="FILE", help="write the figures there too")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the ratios there, as a .png or an .svg")
     parser.add_argument("--list", action="store_true", help="print the names of the cases, and stop")
     options = parser.parse_args()
     if options.threads < 1 or options.rounds < 1:
@@ -21,24 +23,29 @@ def main() -> int:
         os.environ[variable] = str(options.threads)
     from benchmarks import cases, report
     from benchmarks.limits import Limits
-    from benchmarks.timing import measure
+    from benchmarks.timing import Result, measure
 
-    chosen = [case for case in cases.collect() if all(word in case.name for word in options.words)]
+    chosen = [(engine, case) for engine, case in cases.collect() if all(word in case.name for word in options.words)]
     if not chosen:
         parser.error(f"no case's name holds {' and '.join(options.words)}; --list shows them")
     if options.list:
-        print("\n".join(case.name for case in chosen))
+        print("\n".join(case.name for _, case in chosen))
         return 0
 
     limits = Limits(options.threads)
     print(report.heading(limits, options.rounds), flush=True)
-    results = []
-    for case in chosen:
-        results.append(measure(case, limits, options.rounds))
-        print(report.row(results[-1]), flush=True)
+    results: dict[str, list[Result]] = {}
+    for engine, case in chosen:
+        result = measure(case, limits, options.rounds)
+        results.setdefault(engine, []).append(result)
+        print(report.row(result), flush=True)
     print(report.summary(results))
     if options.json:
         options.json.write(report.as_json(limits, results))
+    if options.plot:
+        from benchmarks import plot
+
+        plot.save(results, options.plot)
     return 0
 
 

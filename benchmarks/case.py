@@ -1,6 +1,6 @@
 """What a file in cases/ is written with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,7 +27,7 @@ class Workload:
     """Phase 2, such as aclnnCummax."""
     arguments: Sequence[Any]
     """As for Device.launch. A NumPy view keeps its strides."""
-    peers: dict[str, Callable[[], Any]]
+    peers: Mapping[str, Callable[[], Any]]
     """By library. The first gives the output, or a tuple of the leading outputs, against which ours is checked."""
     multiply_adds: int = 0
     """For work that arithmetic limits. Other work is held against a copy of its tensors' bytes."""

@@ -1,6 +1,7 @@
 """The figures as Markdown, and as JSON."""
 
 import dataclasses
+import itertools
 import json
 import platform
 import re
@@ -52,12 +53,23 @@ def row(result: Result) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def summary(results: list[Result]) -> str:
-    mean = statistics.geometric_mean(result.ratio for result in results)
+def _summary_row(label: str, results: list[Result]) -> str:
+    ratios = [result.ratio for result in results]
+    figures = (f"{ratio:.2f}{TIMES}" for ratio in (statistics.geometric_mean(ratios), min(ratios), max(ratios)))
     met = sum(result.ratio >= result.goal for result in results)
-    return f"\nGeometric mean {mean:.2f}{TIMES}; {met} of {len(results)} goals met."
+    return f"| {label} | {' | '.join(figures)} | {met} of {len(results)} |"
 
 
-def as_json(limits: Limits, results: list[Result]) -> str:
-    cases = [dataclasses.asdict(result) | {"ratio": result.ratio} for result in results]
+def summary(results: dict[str, list[Result]]) -> str:
+    groups = results | {"all": list(itertools.chain(*results.values()))}
+    rows = (_summary_row(label, group) for label, group in groups.items())
+    return "\n| engine | geometric mean | least | greatest | goals met |\n|---|--:|--:|--:|--:|\n" + "\n".join(rows)
+
+
+def as_json(limits: Limits, results: dict[str, list[Result]]) -> str:
+    cases = [
+        dataclasses.asdict(result) | {"engine": engine, "ratio": result.ratio}
+        for engine, group in results.items()
+        for result in group
+    ]
     return json.dumps({"format": 1, "machine": _machine(limits), "cases": cases}, indent=1) + "\n"

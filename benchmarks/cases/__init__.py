@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from benchmarks.case import Case
 
 
-def collect() -> Iterator[Case]:
+def collect() -> Iterator[tuple[str, Case]]:
+    """Each case, after the name of its engine."""
     for module in pkgutil.iter_modules(__path__):
-        yield from importlib.import_module(f"{__name__}.{module.name}").cases()
+        for case in importlib.import_module(f"{__name__}.{module.name}").cases():
+            yield module.name.replace("_", " "), case

@@ -13,7 +13,7 @@ LARGE, SMALL = (4096, 4096), (512, 512)
 
 
 def rounding(dtype: DTypeLike) -> float:
-    return 8 * float(np.finfo(np.dtype(dtype)).eps)
+    return 8 * float(np.finfo(np.dtype(dtype).name).eps)
 
 
 def binary(name: str, shape: tuple[int, ...], dtype: DTypeLike, strided: bool = False, row: bool = False) -> Workload:

@@ -1,7 +1,8 @@
 """Ranges, fills and random numbers. No peer draws our values, so those outputs are given as arrays, and not checked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -23,22 +24,23 @@ def arange(shape: tuple[int, int], dtype: DTypeLike) -> Workload:
 
 def fill(shape: tuple[int, int], dtype: DTypeLike, strided: bool = False) -> Workload:
     x = normal(shape, dtype, strided)
-    peers = {"PyTorch": partial(torch.from_numpy(x).fill_, 3), "NumPy": partial(x.fill, 3)}
-    return Workload(acl.aclnnInplaceFillScalar, [x, 3], dict(peers))
+    peer = partial(torch.from_numpy(x).fill_, 3)
+    return Workload(acl.aclnnInplaceFillScalar, [x, 3], {"PyTorch": peer, "NumPy": partial(x.fill, 3)})
 
 
 def draw(name: str, shape: tuple[int, int], dtype: DTypeLike, strided: bool = False) -> Workload:
     x, generator = normal(shape, dtype, strided), np.random.default_rng(0)
-    operator, arguments, numpy_method = {
+    kinds: dict[str, tuple[Callable[..., Any], tuple[float, ...], Callable[..., Any] | None]] = {
         "uniform": (acl.aclnnInplaceUniform, (0, 1), generator.random),
         "normal": (acl.aclnnInplaceNormal, (0, 1), generator.standard_normal),
         "random": (acl.aclnnInplaceRandom, (0, 1000), None),
         "bernoulli": (acl.aclnnInplaceBernoulli, (0.3,), None),
-    }[name]
+    }
+    operator, arguments, numpy_method = kinds[name]
     peers = {"PyTorch": partial(getattr(torch.from_numpy(x), f"{name}_"), *arguments)}
     if numpy_method and x.dtype == np.float32:
         peers["NumPy"] = partial(numpy_method, dtype=np.float32, out=x)
-    return Workload(operator, [x, *arguments, *STREAM], dict(peers))
+    return Workload(operator, [x, *arguments, *STREAM], peers)
 
 
 def multinomial(shape: tuple[int, int], samples: int, replacement: bool) -> Workload:

@@ -27,7 +27,7 @@ def pointwise(
 def nll(shape: Shape, dtype: DTypeLike) -> Workload:
     x, weight = -abs(normal(shape, dtype)), np.ones(shape[1], dtype)
     target = np.random.default_rng(0).integers(shape[1], size=shape[0])
-    peer = partial(functional.nll_loss, *map(torch.from_numpy, (x, target, weight)))
+    peer = partial(functional.nll_loss, torch.from_numpy(x), torch.from_numpy(target), torch.from_numpy(weight))
     arguments = [x, target, weight, MEAN, -100, Output((), dtype), Output((), dtype)]
     return Workload(aclnnNLLLoss, arguments, {"PyTorch": peer}, tolerance=TOLERANCE)
 

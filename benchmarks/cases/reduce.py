@@ -1,5 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,7 +17,7 @@ def reduction(name: str, shape: Shape, dims: Shape, dtype: DTypeLike, strided: b
     kept = [length for axis, length in enumerate(shape) if axis not in dims]
     out = Output(kept, np.int64 if name == "argmax" else dtype)
     acl_dtype = acl.ACL_FLOAT16 if x.dtype == np.float16 else acl.ACL_FLOAT
-    operator, arguments, function = {
+    kinds: dict[str, tuple[Callable[..., Any], list[Any], Callable[..., Any]]] = {
         "sum": (acl.aclnnReduceSum, [list(dims), False, acl_dtype], torch.sum),
         "mean": (acl.aclnnMean, [list(dims), False, acl_dtype], torch.mean),
         "amax": (acl.aclnnAmax, [list(dims), False], torch.amax),
@@ -24,7 +25,8 @@ def reduction(name: str, shape: Shape, dims: Shape, dtype: DTypeLike, strided: b
         "var": (acl.aclnnVar, [list(dims), True, False], torch.var),
         "logsumexp": (acl.aclnnLogSumExp, [list(dims), False], torch.logsumexp),
         "norm": (acl.aclnnNorm, [2.0, list(dims), False], torch.linalg.vector_norm),
-    }[name]
+    }
+    operator, arguments, function = kinds[name]
     dim = dims[0] if len(dims) == 1 else dims
     peers = {"PyTorch": partial(function, torch.from_numpy(x), dim=dim, out=peer_output(out))}
     # NumPy's float16 loops are scalar, and it has no fused norm or logsumexp.

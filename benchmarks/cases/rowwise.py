@@ -21,7 +21,7 @@ def softmax(shape: Shape, dtype: DTypeLike, strided: bool, dim: int = 1) -> Work
 
 def layer_norm(shape: Shape, dtype: DTypeLike, strided: bool) -> Workload:
     x, weight, bias = normal(shape, dtype, strided), normal(shape[1:], dtype, seed=1), normal(shape[1:], dtype, seed=2)
-    peer = partial(torch.layer_norm, torch.from_numpy(x), shape[1:], *map(torch.from_numpy, (weight, bias)), EPSILON)
+    peer = partial(torch.layer_norm, torch.from_numpy(x), shape[1:], torch.tensor(weight), torch.tensor(bias), EPSILON)
     arguments = [x, shape[1:], weight, bias, EPSILON, Output(shape, dtype), None, None]
     return Workload(aclnnLayerNorm, arguments, {"PyTorch": peer}, tolerance=TOLERANCE)
 
@@ -35,7 +35,7 @@ def rms_norm(shape: Shape, dtype: DTypeLike, strided: bool) -> Workload:
 
 def group_norm(shape: Shape, dtype: DTypeLike, strided: bool, groups: int = 32) -> Workload:
     x, gamma, beta = normal(shape, dtype, strided), normal(shape[1:2], dtype, seed=1), normal(shape[1:2], dtype, seed=2)
-    peer = partial(torch.group_norm, torch.from_numpy(x), groups, *map(torch.from_numpy, (gamma, beta)), EPSILON)
+    peer = partial(torch.group_norm, torch.from_numpy(x), groups, torch.tensor(gamma), torch.tensor(beta), EPSILON)
     statistic = Output((shape[0], groups), dtype)
     arguments = [x, gamma, beta, *shape, groups, EPSILON, Output(shape, dtype), statistic, statistic]
     return Workload(aclnnGroupNorm, arguments, {"PyTorch": peer}, tolerance=TOLERANCE)

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -12,7 +12,7 @@ from pyacl_sim import aclnnSort, aclnnTopk
 def sort(shape: tuple[int, ...], dtype: DTypeLike, strided: bool) -> Workload:
     x = normal(shape, dtype, strided)
     values, indices = Output(shape, dtype), Output(shape, np.int64)
-    peers = {
+    peers: dict[str, Callable[[], object]] = {
         "PyTorch": partial(
             torch.sort, torch.from_numpy(x), stable=True, out=(peer_output(values), peer_output(indices))
         ),
@@ -27,7 +27,7 @@ def topk(shape: tuple[int, ...], dtype: DTypeLike, strided: bool, k: int) -> Wor
     values, indices = Output((*shape[:-1], k), dtype), Output((*shape[:-1], k), np.int64)
     top = partial(torch.topk, torch.from_numpy(x), k, out=(peer_output(values), peer_output(indices)))
     # Only the values are checked, since PyTorch leaves open which of equal ones it takes.
-    peers = {"PyTorch": lambda: top()[0], "NumPy": partial(np.argpartition, x, -k)}
+    peers: dict[str, Callable[[], object]] = {"PyTorch": lambda: top()[0], "NumPy": partial(np.argpartition, x, -k)}
     return Workload(aclnnTopk, [x, k, -1, True, True, values, indices], peers)
 
 
