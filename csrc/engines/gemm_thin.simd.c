@@ -5,16 +5,17 @@
 #include "engines/gemm_tile.h"
 
 enum {
-    LINES = 4,          // of the right factor, which are read side by side
-    DOT_RUN = 4096,     // terms, shared among the lanes
-    WEIGHTED_RUN = 256, // terms, all in one lane
+    LINES = 4, // of the right factor, which are read side by side
+    LINE_ROOM = 4096,
+    DOT_RUN = 256 * LANES, // terms, shared among the lanes
+    WEIGHTED_RUN = 256,    // terms, all in one lane
 };
 
 typedef struct Buffers {
     double totals[THIN_TILE_ROWS][THIN_TILE_COLUMNS];
     float sums[THIN_TILE_ROWS][THIN_TILE_COLUMNS];
-    float left[THIN_TILE_ROWS][DOT_RUN];
-    float staged[LINES * DOT_RUN];
+    float left[THIN_TILE_ROWS][LINE_ROOM];
+    float staged[LINES * LINE_ROOM];
 } Buffers;
 
 _Static_assert(sizeof(Buffers) <= GEMM_SCRATCH_BYTES, "the buffers must fit the engine's part of the scratch");
@@ -28,11 +29,11 @@ typedef struct Lines {
 // In place if they are dense there.
 static Lines lines_of(const Matrix *matrix, MatrixBlock block, float *staged)
 {
-    Matrix dense = matrix_of_floats(staged, DOT_RUN);
+    Matrix dense = matrix_of_floats(staged, LINE_ROOM);
     if (matrix->source == NULL && matrix->column_stride == 1) {
         dense = matrix_from(matrix, block.row, block.column);
     } else {
-        SIMD_NAME(matrix_read)(matrix, block, staged, DOT_RUN);
+        SIMD_NAME(matrix_read)(matrix, block, staged, LINE_ROOM);
     }
     Lines lines = {.dtype = dense.dtype};
     for (int line = 0; line < LINES; line++) {
@@ -155,7 +156,7 @@ void SIMD_NAME(gemm_thin_tile)(const Gemm *gemm, MatrixBlock tile)
     for (int64_t front = 0; front < gemm->depth; front += run_length) {
         MatrixBlock run = {front, tile.column, MIN(gemm->depth - front, run_length), tile.columns};
         MatrixBlock left = {tile.row, front, tile.rows, run.rows};
-        SIMD_NAME(matrix_read)(&gemm->left, left, (float *)buffers->left, DOT_RUN);
+        SIMD_NAME(matrix_read)(&gemm->left, left, (float *)buffers->left, LINE_ROOM);
         if (dots) {
             sum_down_columns(buffers, &gemm->right, run, tile.rows);
             continue;

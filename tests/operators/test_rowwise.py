@@ -94,7 +94,7 @@ def test_a_large_mean_costs_layer_norm_no_digits(device, length):
 
 def test_a_constant_row_normalises_to_zero(device):
     x = np.full((1, 777), 12345.678, np.float32)
-    check(layer_norm(device, x)[0], torch.zeros(x.shape))
+    assert abs(layer_norm(device, x)[0]).max() < 1e-5  # A mean that is off by its last bit gives 0.3.
 
 
 @pytest.mark.parametrize("shape", [(1, 6, 50_001), (2, 200_000, 1), (3, 8, 33)])
