@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from pyacl_sim._cli.env import toolkit_variables
 from pyacl_sim._cli.errors import CommandError
 
 C_SUFFIXES = {".c"}
@@ -62,7 +63,7 @@ def command_for(words: Sequence[str], options: argparse.Namespace, scratch: Path
 
     if path.is_file() and os.access(path, os.X_OK):
         return [str(path.absolute()), *arguments]
-    if found := shutil.which(name):
+    if found := shutil.which(name, path=toolkit_variables().get("PATH")):
         return [found, *arguments]
     if path.is_dir():
         raise CommandError(f"{name} is a folder; name a .py, .c or .cpp file, or an executable")

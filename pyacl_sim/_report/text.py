@@ -1,6 +1,7 @@
 """Findings as a person reads them."""
 
 import os
+import shutil
 import sys
 import textwrap
 from collections import Counter
@@ -74,7 +75,8 @@ def _finding_lines(finding: Finding) -> Iterator[Line]:
         for caller in frames[1 : 1 + SHOWN_CALLERS]:
             yield [(f"  {'':{width}}  from {source.place(caller)}", "dim")]
     if finding["stack"] and not any(frame.get("file") for frame in finding["stack"]):
-        yield [("  note: ", "cyan"), ("build the program with -g to see its source lines.", "")]
+        remedy = "build the program with -g" if shutil.which("addr2line") else "install addr2line (binutils)"
+        yield [("  note: ", "cyan"), (f"{remedy} to see its source lines.", "")]
     if finding.get("fix"):
         yield [("  fix: ", "green"), (f"{finding['fix']}.", "")]
 

@@ -111,6 +111,10 @@ def test_mistakes_get_one_line_and_nothing_runs(shell, words, message):
     assert "ran" in source.read_text()
 
 
+def test_the_toolkits_own_programs_are_on_the_path(shell):
+    assert "910B4" in shell("run", "--soc", "Ascend910B4", "npu-smi", "--", "info").stdout
+
+
 def test_a_full_disk_is_said_and_fails_the_run(shell):
     result = shell("run", "--report", "/dev/full", shell.write_c(ALLOCATE))
 
