@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/settings.h"
+#include "check/loan.h"
 #include "check/pinned.h"
 #include "check/record.h"
 #include "check/trace.h"
@@ -13,10 +14,8 @@
 
 // Sparse accesses never replace one another, so a stream's oldest ones are merged to keep memory flat.
 enum { MAX_SPARSE_RECORDS = 16, MAX_SPARSE_GAPS = 256 };
-
-static _Thread_local const Stamp *running_callback;
-static uint64_t callbacks_begun, callbacks_ended;
-static List lent_records;
+// Nor do value writes, since a wait may end on an earlier one. Beyond this many, the oldest is forgotten.
+enum { MAX_SIGNAL_RECORDS = 16 };
 
 static const char *verb(unsigned usage)
 {
@@ -48,7 +47,7 @@ static Finding finding_against(Rule rule, Origin origin, const Record *record)
 // A callback may rightly have changed the bytes, so none must have run since the digest was taken.
 static void check_digest(Record *record, Origin origin)
 {
-    if (record->has_digest && record->callbacks_seen == callbacks_begun && record->digest != pinned_digest(record)) {
+    if (record->has_digest && record->callbacks_seen == loans_begun() && record->digest != pinned_digest(record)) {
         Finding finding = finding_against(RULE_MISSING_SYNC, origin, record);
         finding.fix = "synchronise the stream before the host changes the source of the copy";
         finding_raise(&finding,
@@ -66,9 +65,7 @@ static void forget(Record *record)
     if (!usage_modifies(record->access.usage)) {
         interval_remove(&record->stamp.actor->reads, &record->own_span);
     }
-    if (list_holds(&lent_records, &record->lent)) {
-        list_remove(&lent_records, &record->lent);
-    }
+    loans_forget(record);
     list_remove(&record->stamp.actor->records, &record->of_actor);
     footprint_release(record->access.footprint);
     stamp_release(&record->stamp);
@@ -93,14 +90,15 @@ static void remember(const Access *access, const Stamp *stamp, Origin origin)
         footprint_share(access->footprint);
         interval_insert(tree_of(access), &record->span, region->begin, region->end);
         list_append(&stamp->actor->records, &record->of_actor);
+        loans_admit(record);
     }
     if (record != NULL && !usage_modifies(access->usage)) {
         interval_insert(&stamp->actor->reads, &record->own_span, region->begin, region->end);
-        if (history->host_bytes != NULL && access->footprint == NULL && callbacks_begun == callbacks_ended &&
+        if (history->host_bytes != NULL && access->footprint == NULL && !loans_are_open() &&
             interval_first(&history->writes, region->begin, region->end) == NULL) {
             record->has_digest = true;
             record->digest = pinned_digest(record);
-            record->callbacks_seen = callbacks_begun;
+            record->callbacks_seen = loans_begun();
         }
     }
     pinned_refresh(history, region->begin, region->end);
@@ -138,15 +136,19 @@ static void report_conflict(const Access *access, const Stamp *stamp, Origin ori
 typedef struct Pruner {
     const Access *access;
     const Stamp *stamp;
-    Record *oldest_sparse, *second_sparse;
-    int sparse_count;
+    Record *oldest_sparse, *second_sparse, *oldest_signal;
+    int sparse_count, signal_count;
 } Pruner;
 
 // Whatever would conflict with a record that the access covers conflicts with the access too.
 static void prune(Pruner *pruner, Record *record)
 {
     const Access *access = pruner->access;
-    if (access->footprint == NULL) {
+    if (access->is_signal && record->access.is_signal) {
+        if (pruner->signal_count++ == 0) {
+            pruner->oldest_signal = record;
+        }
+    } else if (access->footprint == NULL) {
         if (region_covers(&access->region, &record->access.region)) {
             forget(record);
         }
@@ -161,6 +163,9 @@ static void prune(Pruner *pruner, Record *record)
 
 static void finish_pruning(Pruner *pruner)
 {
+    if (pruner->signal_count >= MAX_SIGNAL_RECORDS) {
+        forget(pruner->oldest_signal);
+    }
     if (pruner->sparse_count >= MAX_SPARSE_RECORDS &&
         footprint_merge(pruner->oldest_sparse->access.footprint, pruner->second_sparse->access.footprint)) {
         forget(pruner->second_sparse);
@@ -286,26 +291,11 @@ void access_judge_alias(const Access *access, const Stamp *stamp, Origin origin)
     }
 }
 
-static bool follows_running_callback(const Record *record)
-{
-    if (running_callback == NULL) {
-        return false;
-    }
-    // The host has synchronised with the callback by now, so only the record's own clock can tell.
-    const Clock *clock = record->stamp.clock;
-    for (size_t i = 0; clock != NULL && i < clock->count; i++) {
-        if (clock->ticks[i].actor == running_callback->actor) {
-            return clock->ticks[i].epoch >= running_callback->epoch;
-        }
-    }
-    return record->stamp.actor == running_callback->actor;
-}
-
 static void judge_host_against(Call *call, const Access *access, IntervalTree *records)
 {
     INTERVAL_FOR_EACH (Record, record, records, access->region.begin, access->region.end) {
         record->has_digest = false;
-        if (!stamp_precedes(&record->stamp, NULL) && !follows_running_callback(record)) {
+        if (!stamp_precedes(&record->stamp, NULL) && !loan_covers(record)) {
             report_conflict(access, NULL, call_origin(call), record);
         }
     }
@@ -335,17 +325,13 @@ bool access_judge_fault(History *history, uint64_t address, const Site *site)
         if (!pinned_protects(record, byte)) {
             continue;
         }
-        if (follows_running_callback(record)) {
-            list_append(&lent_records, &record->lent);
-        } else {
-            Finding finding = finding_against(RULE_MISSING_SYNC, (Origin){"host access", site}, record);
-            finding_raise(
-                &finding,
-                "the host %s byte %" PRIu64 " of a %" PRIu64 "-byte allocation that %s on %s may still be %s as %s",
-                state == PAGE_CLOSED ? "touches" : "writes", address - history->begin, history->size,
-                record->origin.call, record->stamp.actor->name, participle(record->access.usage), record->access.name);
-            reported = true;
-        }
+        Finding finding = finding_against(RULE_MISSING_SYNC, (Origin){"host access", site}, record);
+        finding_raise(
+            &finding,
+            "the host %s byte %" PRIu64 " of a %" PRIu64 "-byte allocation that %s on %s may still be %s as %s",
+            state == PAGE_CLOSED ? "touches" : "writes", address - history->begin, history->size, record->origin.call,
+            record->stamp.actor->name, participle(record->access.usage), record->access.name);
+        reported = true;
         record->exposed = true;
         record->has_digest = false;
         pinned_refresh(history, record->span.begin, record->span.end);
@@ -403,36 +389,42 @@ void access_synchronise(Call *call, const Stamp *stamp)
     }
 }
 
-void access_enter_callback(const Stamp *stamp)
+// Whether the record is of a write that can end a wait. What a copy or a kernel stores is not known, unless the waiter
+// itself queued it to clear the word.
+static bool may_release(const Record *record, ValueTest passes, const void *context, const Stamp *waiter)
 {
-    callbacks_begun++;
-    running_callback = stamp;
-    // A callback can tell other threads that the stream has got this far, by means that cannot be seen.
-    access_synchronise(NULL, stamp);
-}
-
-void access_leave_callback(void)
-{
-    callbacks_ended++;
-    running_callback = NULL;
-    LIST_FOR_EACH (Record, record, &lent_records, lent) {
-        list_remove(&lent_records, &record->lent);
-        record->exposed = false;
-        pinned_refresh(record->access.history, record->span.begin, record->span.end);
+    if (!record->access.is_signal) {
+        return !stamp_precedes(&record->stamp, waiter);
     }
+    INTERVAL_FOR_EACH (Record, later, &record->access.history->writes, record->span.begin, record->span.end) {
+        if (later != record && stamp_precedes(&record->stamp, &later->stamp) && stamp_precedes(&later->stamp, waiter)) {
+            return false; // It is overwritten before the wait begins.
+        }
+    }
+    return passes(record->access.value, context);
 }
 
 Signalled access_await_value(History *history, uint64_t address, ValueTest passes, const void *context, Stamp *waiter)
 {
     Signalled result = SIGNAL_NO_WRITER;
+    const Record *releasers[2 * MAX_SIGNAL_RECORDS];
+    size_t count = 0;
     INTERVAL_FOR_EACH (Record, record, &history->writes, address, address + sizeof(uint64_t)) {
-        // What a copy or a kernel stores is not known, unless the waiter itself queued it to clear the word.
-        bool releases =
-            record->access.is_signal ? passes(record->access.value, context) : !stamp_precedes(&record->stamp, waiter);
-        if (releases) {
-            stamp_join(waiter, &record->stamp);
+        result = SIGNAL_NOT_YET;
+        if (count < COUNT_OF(releasers) && may_release(record, passes, context, waiter)) {
+            releasers[count++] = record;
         }
-        result = releases || result == SIGNAL_GIVEN ? SIGNAL_GIVEN : SIGNAL_NOT_YET;
     }
-    return result;
+    // Of values that are written in turn, the first that passes ends the wait.
+    for (size_t i = 0; i < count; i++) {
+        bool is_first = true;
+        for (size_t j = 0; j < count && is_first; j++) {
+            is_first = j == i || !releasers[j]->access.is_signal ||
+                       !stamp_precedes(&releasers[j]->stamp, &releasers[i]->stamp);
+        }
+        if (is_first) {
+            stamp_join(waiter, &releasers[i]->stamp);
+        }
+    }
+    return count > 0 ? SIGNAL_GIVEN : result;
 }

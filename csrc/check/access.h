@@ -46,12 +46,8 @@ void history_clear(History *history);
 // The host now knows that this task has finished. `call` is NULL if it learns so through a callback.
 void access_synchronise(Call *call, const Stamp *stamp);
 
-// While a stream's callback runs, its thread's accesses come before the stream's later tasks.
-void access_enter_callback(const Stamp *stamp);
-void access_leave_callback(void);
-
 typedef enum Signalled { SIGNAL_NO_WRITER, SIGNAL_NOT_YET, SIGNAL_GIVEN } Signalled;
 typedef bool (*ValueTest)(uint64_t word, const void *context);
 
-// Orders `waiter` after the unsynchronised writes to a word that may pass the test.
+// Orders `waiter` after the first unsynchronised writes to a word that may pass the test.
 Signalled access_await_value(History *history, uint64_t address, ValueTest passes, const void *context, Stamp *waiter);

@@ -29,6 +29,11 @@ static Range covered_pages(const Record *record)
     return pages.begin < pages.end ? pages : (Range){0, 0};
 }
 
+bool pinned_covers_pages(const Record *record)
+{
+    return covered_pages(record).end > 0;
+}
+
 bool pinned_protects(const Record *record, uint64_t address)
 {
     Range pages = covered_pages(record);

@@ -8,6 +8,7 @@ typedef enum PageState { PAGE_OPEN, PAGE_READ_ONLY, PAGE_CLOSED } PageState;
 // Makes the pages that a range touches as protected as the history's records demand.
 void pinned_refresh(History *history, uint64_t begin, uint64_t end);
 PageState pinned_page_state(const History *history, uint64_t address);
+bool pinned_covers_pages(const Record *record);
 // Whether the record is among those that protect this address.
 bool pinned_protects(const Record *record, uint64_t address);
 // Gives up protecting an allocation.

@@ -1,4 +1,4 @@
-// An access that the host has not synchronised with. Private to access.c and pinned.c.
+// An access that the host has not synchronised with. Private to access.c, loan.c and pinned.c.
 #pragma once
 
 #include "check/access.h"
@@ -13,7 +13,8 @@ typedef struct Record {
 
     // For host memory.
     bool exposed;    // its pages are open although it is in flight
-    Link lent;       // they are open only until the running callback ends
+    List *loan_list; // if it covers pages: the lent records, or the others
+    Link of_loans;
     bool has_digest; // of the bytes that an upload reads and no page protects
     uint64_t digest, callbacks_seen;
 } Record;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/os.h"
+#include "check/loan.h"
 #include "check/lock.h"
 #include "impl.h"
 #include "runtime/queue.h"
@@ -88,9 +89,12 @@ static void finish(Runner *runner, Task *task, bool run)
 {
     list_remove(&runner->due, &task->of_runner);
     if (run) {
-        access_enter_callback(&task->stamp);
+        Loan loan;
+        loan_begin(&loan, &task->stamp);
+        // A callback can tell other threads that the stream has got this far, by means that cannot be seen.
+        access_synchronise(NULL, &task->stamp);
         callback_invoke(task, task->function, task->user_data);
-        access_leave_callback();
+        loan_end(&loan);
     }
     if (!task->lets_pass) {
         queue_complete(task);

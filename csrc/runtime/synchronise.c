@@ -97,6 +97,10 @@ aclError streams_synchronise(Call *call, int32_t timeout)
     }
     uint64_t deadline = wait_deadline(timeout);
     bool finished = true;
+    // No stream counts as synchronised until all have finished, so that a callback is judged against the other streams.
+    for (size_t i = 0; finished && i < count; i++) {
+        finished = reach(call, streams[i], streams[i]->queued, deadline, ACL_ERROR_RT_STREAM_SYNC_TIMEOUT);
+    }
     for (size_t i = 0; finished && i < count; i++) {
         finished = drain(call, streams[i], deadline, false);
     }

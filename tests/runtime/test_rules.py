@@ -2,6 +2,8 @@
 
 import threading
 import time
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -127,6 +129,50 @@ def callback_has_only_its_streams_order(make, wrong):
     copy(address, host, other if wrong else stream)
     aclrtSynchronizeStream(stream)
     assert wrong or set(read(address)) == {3}
+
+
+@pair("missing-sync")
+def callback_reads_another_streams_download(make, wrong):
+    stream, other, host = make.stream(), make.stream(), make.pinned()
+    copy(host, make.memory(), stream)
+    aclrtLaunchHostFunc(other if wrong else stream, lambda _: host.sum(), None)
+
+
+@pair("missing-sync")
+def callback_hands_its_buffer_to_the_system_and_to_a_thread(make, wrong):
+    stream, host, address, sizes = make.stream(), make.pinned(), make.memory(), []
+
+    def consume(_):
+        with Path("/dev/zero").open("rb", buffering=0) as zeros:
+            sizes.append(zeros.readinto(host))
+        on_another_thread(host.sum)
+
+    for _ in range(3):
+        copy(host, address, stream), aclrtLaunchHostFunc(stream, consume, None)
+    event = make.event()
+    aclrtRecordEvent(event, stream), copy(host, address, stream)
+    aclrtSynchronizeEvent(event) if wrong else aclrtSynchronizeStream(stream)
+    host.sum()
+    assert sizes == [4096] * 3
+
+
+@pair("stream-race")
+def value_wait_ends_on_the_first_value_that_passes(make, wrong):
+    producer, consumer, address, word = make.stream(), make.stream(), make.memory(), make.memory()
+    for step in range(40):
+        fill(address + step, 1, producer, 1), aclrtValueWrite(word, step + 1, 0, producer)
+    aclrtValueWait(word, 30 if wrong else 31, ACL_STREAM_WAIT_VALUE_GEQ, consumer)
+    fill(address + 30, 2, consumer, 1)
+
+
+@pair("stream-race")
+def value_handed_to_and_fro(make, wrong):
+    streams, address, word = [make.stream(), make.stream()], make.memory(), make.memory()
+    for turn in [0, 1] * 3:
+        aclrtValueWait(word, turn, ACL_STREAM_WAIT_VALUE_EQ, streams[turn])
+        steps = [partial(fill, address, turn), partial(aclrtValueWrite, word, 1 - turn, 0)]
+        for step in steps[:: -1 if wrong else 1]:
+            step(streams[turn])
 
 
 @pair("stream-race")
