@@ -16,6 +16,9 @@
 enum { MAX_SPARSE_RECORDS = 16, MAX_SPARSE_GAPS = 256 };
 // Nor do value writes, since a wait may end on an earlier one. Beyond this many, the oldest is forgotten.
 enum { MAX_SIGNAL_RECORDS = 16 };
+// A loop that works its way through a buffer with no sync would otherwise take ever more memory, and time for each
+// step.
+enum { MAX_SEPARATE_RECORDS = 1024 };
 
 static const char *verb(unsigned usage)
 {
@@ -80,10 +83,43 @@ static void retire(Record *record)
     pinned_refresh(history, span.begin, span.end);
 }
 
+static bool is_plain(const Access *access)
+{
+    return access->region.axes == 0 && access->footprint == NULL && !access->is_signal &&
+           access->history->host_bytes == NULL;
+}
+
+// Widens a record that the same line left beside the access. Its earlier stamp can hide a race, but not invent one.
+static bool extend_neighbour(const Access *access, const Stamp *stamp, Origin origin)
+{
+    IntervalTree *tree = tree_of(access);
+    INTERVAL_FOR_EACH (Record, record, tree, access->region.begin - 1, access->region.end + 1) {
+        if (record->stamp.actor != stamp->actor || record->origin.site != origin.site ||
+            record->access.name != access->name || !is_plain(&record->access)) {
+            continue;
+        }
+        uint64_t begin = MIN(record->span.begin, access->region.begin);
+        uint64_t end = MAX(record->span.end, access->region.end);
+        record->access.region = region_of_range(begin, end - begin);
+        interval_remove(tree, &record->span);
+        interval_insert(tree, &record->span, begin, end);
+        if (!usage_modifies(access->usage)) {
+            interval_remove(&stamp->actor->reads, &record->own_span);
+            interval_insert(&stamp->actor->reads, &record->own_span, begin, end);
+        }
+        return true;
+    }
+    return false;
+}
+
 static void remember(const Access *access, const Stamp *stamp, Origin origin)
 {
     History *history = access->history;
     const Region *region = &access->region;
+    if (stamp->actor->records.count >= MAX_SEPARATE_RECORDS && is_plain(access) &&
+        extend_neighbour(access, stamp, origin)) {
+        return;
+    }
     Record *record = malloc(sizeof(*record));
     if (record != NULL) {
         *record = (Record){.access = *access, .stamp = stamp_copy(stamp), .origin = origin};

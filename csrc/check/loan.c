@@ -4,7 +4,9 @@
 #include "check/record.h"
 
 // Each costs two system calls for every callback, so the pages of any more stay open.
-enum { MAX_RETURNED = 64 };
+enum { MAX_RETURNED = 16 };
+// Each may cost two of the 65,530 mappings that a process has, and the program needs some too.
+enum { MAX_GUARDING = 4096 };
 
 static List loans;
 static List guarding, lent; // records that protect pages
@@ -51,8 +53,13 @@ static void move(Record *record, List *list)
 
 void loans_admit(Record *record)
 {
-    if (pinned_covers_pages(record)) {
+    if (!pinned_covers_pages(record)) {
+        return;
+    }
+    if (guarding.count < MAX_GUARDING) {
         move(record, is_wanted(record) ? &lent : &guarding);
+    } else {
+        record->exposed = true;
     }
 }
 

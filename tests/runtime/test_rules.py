@@ -442,6 +442,22 @@ def test_deadlock_beside_an_idle_thread_is_found_after_the_timeout(make, finding
     findings.take("deadlock")
 
 
+@pytest.mark.parametrize(("offset", "races"), [(2999, 1), (3000, 0)])
+def test_long_walk_through_a_buffer_keeps_its_extent(make, findings, offset, races):
+    stream, address = make.stream(), make.memory()
+    for step in range(3000):
+        fill(address + step, 1, stream, 1)
+    fill(address + offset, 2, None, 1)
+    assert len(findings.take_all("stream-race")) == races
+
+
+def test_copies_in_flight_leave_the_process_its_mappings(make):
+    host, address = make.pinned(2 * 9000 * 4096), make.memory()
+    for page in host.reshape(-1, 4096)[::2]:
+        copy(page, address, None)
+    assert len(Path("/proc/self/maps").read_text().splitlines()) < 16000
+
+
 @pytest.mark.acl_settings(check=0)
 def test_checker_can_be_turned_off(make, findings):
     address = make.memory()
