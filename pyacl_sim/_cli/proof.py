@@ -63,7 +63,7 @@ def _try(port: Port, options: argparse.Namespace) -> Trial:
         except BaseException:
             sys.stderr.buffer.write(errors.read_bytes())
             raise
-        verdict.first.name, verdict.second.name = str(options.sample), str(python)
+        verdict.first.name, verdict.second.name = str(options.sample), str(options.output or "its port")
         return Trial(port, verdict, errors.read_bytes())
 
 

@@ -20,6 +20,8 @@ _REAL_LIMITS = {"max": "max", "lowest": "min", "min": "tiny", "epsilon": "eps"}
 def _call(cx: Context, node: Node) -> Value:
     callee, receiver = node.declaration, node.receiver
     assert callee is not None
+    if callee.name == "__builtin_expect":
+        return cx.value(node.children[0])
     if "lambda" in callee.flags or (callee.name == "operator()" and callee.origin == "std"):
         assert receiver is not None
         if callee.kind == "CONVERSION_FUNCTION":

@@ -48,9 +48,21 @@ def parse(path: Path, text: str, include_dirs: Sequence[Path], defines: Sequence
     # With -D itself, a macro such as T would reach into std.hpp.
     assigned = (macro if "=" in macro else f"{macro}=1" for macro in defines)
     headers["defines"] = "".join(f"#define {macro.replace('=', ' ', 1)}\n" for macro in assigned)
-    files = [(str(path), text), *((f"{STD_DIR}/{name}", code) for name, code in headers.items())]
     options = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD | _KEEP_GOING
-    return cindex.Index.create().parse(str(path), arguments, files, options)
+    while True:
+        files = [(str(path), text), *((f"{STD_DIR}/{name}", code) for name, code in headers.items())]
+        unit = cindex.Index.create().parse(str(path), arguments, files, options)
+        missing = _missing_system_headers(unit) - headers.keys()
+        if not missing:
+            return unit
+        headers |= dict.fromkeys(missing, "")
+
+
+def _missing_system_headers(unit: cindex.TranslationUnit) -> set[str]:
+    """Samples include much that they never use. What they do use of such a header is reported where they use it."""
+    faults = (each for each in unit.diagnostics if each.spelling.endswith("' file not found"))
+    directives = (cindex.Cursor.from_location(unit, each.location) for each in faults)
+    return {each.spelling for each in directives if any(token.spelling == "<" for token in each.get_tokens())}
 
 
 @cache

@@ -123,9 +123,8 @@ def _to_float(cx: Context, value: Value, type: Type) -> Value:
         source = storage.settled(cx, value)
         return Value(f"{cx.numpy('float16')}({source})", type, bare=source)
     if value.literal is not None:
-        literal = number(
-            cx, value.literal, type, value.text if value.type.kind == "float" and math.isfinite(value.literal) else ""
-        )
+        is_spelled = value.type.kind == "float" and math.isfinite(value.literal) and "(" not in value.text
+        literal = number(cx, value.literal, type, value.text if is_spelled else "")
         if not value.loose or literal.text == value.text:
             return replace(literal, bare=value) if value.type.kind == "int" and abs(value.literal) < 2**53 else literal
     if value.loose and value.literal is None:

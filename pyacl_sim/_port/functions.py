@@ -29,6 +29,7 @@ def define(cx: Context, function: Node, name: str, first: Sequence[str] = (), ca
     try:
         with cx.names.block():
             parameters = [*first, *(_parameter(cx, each) for each in function.parameters)]
+            parameters += ["*_"] * ("takes anything" in function.flags)
             with cx.out.suite("def"):
                 header = len(cx.out.lines) - 1
                 _contents(cx, function)
@@ -36,7 +37,7 @@ def define(cx: Context, function: Node, name: str, first: Sequence[str] = (), ca
             keywords = captured if function.kind == "LAMBDA_EXPR" else _type_parameters(cx, function, preamble)
     finally:
         cx.frame = outer
-    signature = ", ".join([*parameters, *(["*", *keywords] if keywords else [])])
+    signature = ", ".join([*parameters, *(["*"] if keywords and "*_" not in parameters else []), *(keywords)])
     lines = cx.out.lines
     lines[header] = lines[header].replace("def", f"def {name}({signature}):", 1)
     lines[header + 1 : header + 1] = [INDENT * (cx.out.depth + 1) + line for line in preamble]

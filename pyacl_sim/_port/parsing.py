@@ -21,6 +21,7 @@ from pyacl_sim._port.type_reader import TypeReader
 from pyacl_sim._port.types import Type
 
 _MENTIONS = ("TYPE_REF", "TEMPLATE_REF", "NAMESPACE_REF", "OVERLOADED_DECL_REF")
+_DECORATIONS = ("CXX_ACCESS_SPEC_DECL", "_ATTR")
 _CASTS = ("CSTYLE", "CXX_STATIC", "CXX_REINTERPRET", "CXX_CONST", "CXX_FUNCTIONAL")
 _TEMPLATE_PARAMETERS = ("TEMPLATE_TYPE_PARAMETER", "TEMPLATE_NON_TYPE_PARAMETER")
 
@@ -169,7 +170,7 @@ class _Reader:
         elif kind == "ENUM_CONSTANT_DECL":
             node.type, node.constant = self.type(cursor.type), cursor.enum_value
         elif kind in (*RECORDS, "ENUM_DECL") and node.origin != "std":
-            members = [each for each in cursor.get_children() if kind_name(each) != "CXX_ACCESS_SPEC_DECL"]
+            members = [each for each in cursor.get_children() if not kind_name(each).endswith(_DECORATIONS)]
             node.children = [self.member(each) for each in members if kind_name(each) not in _MENTIONS]
             node.type = self.type(cursor.type)
             _spell_out_default_constructor(node)
@@ -348,4 +349,6 @@ class _Reader:
     def closure(self, node: Node, parts: list[Cursor]) -> Node:
         node.parameters = [self.any(each) for each in parts if kind_name(each) == "PARM_DECL"]
         node.body = self.any(parts[-1])
+        if "] ( ... )" in " ".join(takewhile(lambda word: word != "{", node.words)):
+            node.flags.add("takes anything")
         return node

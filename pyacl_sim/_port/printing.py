@@ -30,6 +30,8 @@ def _formatted(cx: Context, node: Node, skip: int) -> list[str]:
     literal = template.uncast.constant
     if not isinstance(literal, str):
         return texts + [_shown(cx, each).text for each in given]
+    if any(each.type.kind == "unknown" for each in given):
+        raise Untranslatable("printing a value of this type")
     integers = [each for each in given if each.type.kind not in ("float", "complex")]
     reals = [text for each in given if each not in integers for text in _real_registers(cx, each)]
     for found in CONVERSION.finditer(literal):

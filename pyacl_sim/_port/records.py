@@ -45,6 +45,8 @@ def _union(cx: Context, node: Node) -> None:
 
 @statements.of("STRUCT_DECL", "CLASS_DECL")
 def _record(cx: Context, node: Node) -> None:
+    if node.type.kind != "record":  # Only its name is declared.
+        return
     members = [
         each
         for each in node.children
@@ -125,7 +127,7 @@ def _annotation(cx: Context, member: Node) -> str:
         return storage.record_class(cx, type)
     if type.is_smart:
         return cx.support(type.kind)
-    if type.kind == "pointer" and type.item.const and type.item.spelling.endswith(" char"):
+    if type.is_c_string:
         return "str | None"
     if type.is_single:
         return cx.numpy("float32")

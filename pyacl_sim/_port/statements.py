@@ -20,7 +20,8 @@ def refusing(cx: Context, node: Node) -> Iterator[None]:
     lines, kept = cx.out.lines, len(cx.out.lines)
     try:
         yield
-    except Untranslatable as reason:
+    except Exception as fault:  # One line that defeats the translator must not cost the user the others.
+        reason = fault if isinstance(fault, Untranslatable) else f"this, by a fault of pyacl-sim: {fault!r}"
         source = node.source or cx.program.main
         problem = Problem(source, node.line or 1, f"cannot translate {reason}")
         del lines[kept:]
@@ -72,6 +73,7 @@ def effect(cx: Context, node: Node) -> None:
                 effect(cx, node.children[branch])
     elif (
         has_effects(node)
+        or (node.kind == "CALL" and node.declaration is not None and node.declaration.origin == "user")
         or node.kind in ("CXX_DELETE_EXPR", "CXX_THROW_EXPR", "CONSTRUCT", "UNEXPOSED_EXPR")
         or node.kind not in expressions
     ):
@@ -170,6 +172,13 @@ def _goto(cx: Context, node: Node) -> None:
     if node.children[0].name not in cx.frame.labels:
         raise Untranslatable("a `goto` backwards or into a block")
     cx.out.code(f"{cx.support('goto')}({cx.frame.labels[node.children[0].name]})")
+
+
+@statements.of("UNEXPOSED_STMT")
+def _attributed(cx: Context, node: Node) -> None:
+    if node.word != "[":
+        raise Untranslatable("this kind of statement")
+    sequence(cx, node.children)  # Such as [[fallthrough]].
 
 
 @statements.of("NULL_STMT")

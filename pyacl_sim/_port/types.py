@@ -51,6 +51,10 @@ class Type:
         return self.kind == "int" and self.bits == 8
 
     @property
+    def is_c_string(self) -> bool:
+        return self.kind == "pointer" and self.item.spelling == "const char"
+
+    @property
     def is_sequence(self) -> bool:
         return self.kind in ("vector", "array")
 

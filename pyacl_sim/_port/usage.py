@@ -224,6 +224,8 @@ class Usage:
                 }
 
     def is_text(self, node: Node) -> bool:
+        if node.kind == "ARRAY_SUBSCRIPT_EXPR" or node.calls(*ELEMENT_METHODS):
+            return node.type.is_c_string
         return node.kind == "STRING_LITERAL" or node.calls("c_str") or node.variable in self._texts
 
     def _is_cell(self, node: Node) -> bool:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from pyacl_sim._port import Overread, translate
+
 ACL = """\
 #include <cstdio>
 #include <vector>
@@ -30,14 +32,28 @@ def prove(command, tmp_path):
 def test_calls_that_go_past_an_end_are_found_by_running_them(prove):
     port, provisos = prove(f"""{ACL}
         aclrtMemcpy(device, 64, data.data(), 64, ACL_MEMCPY_HOST_TO_DEVICE);
-        aclrtMemcpy(result.data(), 64, device, 64, ACL_MEMCPY_DEVICE_TO_HOST);
-        float narrow = result[1];
+        float narrow = 2;
         aclCreateScalar(&narrow, ACL_DOUBLE);
     }}""")
 
     assert "padded_bytes(data, 64)" in port
-    assert "spilling(aclrtMemcpy, result, " in port
     assert provisos == "zeros past the end of its short vectors and zeros past the end of its narrow scalars"
+
+
+def test_a_download_that_overruns_its_vector_keeps_what_fits(tmp_path):
+    sample = tmp_path / "sample.cpp"
+    sample.write_text(f"""{ACL}aclrtMemcpy(device, 64, data.data(), 12, ACL_MEMCPY_HOST_TO_DEVICE);
+        aclrtMemcpy(result.data(), 12, device, 12, ACL_MEMCPY_DEVICE_TO_HOST);
+        aclrtFree(device), aclrtResetDevice(0), aclFinalize();
+        return 10 * result[0] + result[1];
+    }}""")
+
+    port = translate(sample, overreads=[Overread("aclrtMemcpy", sample.name, ACL.count("\n") + 2, 12)])
+
+    scope = {}
+    exec(port.text, scope)
+    assert scope["main"]() == 12
+    assert "writes past the end" in port.notes[0]
 
 
 def test_what_was_never_set_or_passed_is_zero(prove):

@@ -86,6 +86,9 @@ def test_names_order_and_comments_are_kept_however_the_file_was_saved(port_of, s
     [
         ("long double wide = 1;", "long double"),
         ("again: if (n++ < 3) goto again;", "backwards"),
+        ('printf("%Lf", 1.0L);', "printing a value of this type"),
+        ("struct timeval start;", "timeval"),
+        ('const char *names[] = {"a"}; n = names[0][0];', "characters of a C string"),
         ('asm("nop");', "statement"),
         ('std::ifstream file("data.bin");', "ifstream"),
         ("n = (n++, n + 1);", "comma"),
@@ -100,9 +103,20 @@ def test_what_is_not_translated_is_marked_at_its_line(port_of, line, cause):
     assert "sample.cpp:4: " in problem
     assert cause in problem
     before, after = port.text.split("NOT TRANSLATED, line 4")
+    assert "fault of pyacl-sim" not in problem
     assert "n = 0" in before
     assert line in after
     assert after.index("raise NotImplementedError") < after.index('printf("after")')
+
+
+def test_only_a_missing_header_of_the_samples_own_is_a_problem(port_of):
+    [problem] = port_of('#include <sys/wait.h>\n#include <variant>\n#include "mine.h"\nint main() {}').problems
+
+    assert "sample.cpp:3: 'mine.h' file not found" in problem
+
+
+def test_a_call_stays_though_it_does_nothing(port_of):
+    assert "    Stub(1)\n" in port_of("void Stub(int) {}\nint main() { Stub(1); }").text
 
 
 def test_a_format_without_its_argument_is_noted(port_of):

@@ -170,5 +170,16 @@ int main()
     unset.reset(Acquire(11));
     std::vector<std::unique_ptr<void, Releaser>> several;
     several.emplace_back(Acquire(12));
+    struct alignas(16) Aligned {
+        int kind = 1;
+    } aligned;
+    std::shared_ptr<void> last(nullptr, [&](...) { printf("last %d\n", aligned.kind); });
+    switch (__builtin_expect(aligned.kind, 1)) {
+    case 1:
+        aligned.kind++;
+        [[fallthrough]];
+    default:
+        aligned.kind *= 3;
+    }
     return 0;
 }

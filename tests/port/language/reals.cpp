@@ -90,5 +90,7 @@ int main()
     product += numbers[1];
     memcpy(&same, &product, sizeof(same));
     printf("%.9f %.9f %.9f\n", same.real(), std::conj(same).imag(), std::abs(same));
+    std::vector<float> spelled = {- -2.5, 1e-1, 0x1p-3, 010};
+    printf("%f %.9f %f %f\n", spelled[0], spelled[1], spelled[2], spelled[3]);
     return 0;
 }
