@@ -26,6 +26,9 @@ const Site *site_of_addresses(const uintptr_t *return_addresses, size_t depth)
     }
     site->depth = depth;
     memcpy(site->return_addresses, return_addresses, bytes);
+    for (size_t i = 0; i < depth; i++) {
+        symbols_module(return_addresses[i], &(uint64_t){0}); // Its library may be gone by the time of a finding.
+    }
     return site;
 }
 

@@ -199,3 +199,14 @@ def test_a_program_without_lines_gets_the_right_function_or_none(run, tmp_path, 
     result = run(build(tmp_path / "bare", source, *flags))
 
     assert result.findings[0]["stack"][0].get("function") == function
+
+
+def test_leak_of_an_unloaded_library_keeps_its_line(run, tmp_path):
+    source = tmp_path / "plugin.c"
+    source.write_text('#include "aclnn/acl_meta.h"\nvoid leak(void) { aclCreateIntArray(&(int64_t){1}, 1); }')
+    plugin = build(tmp_path / "plugin.so", source, "-shared", "-fPIC")
+    code = f"import ctypes, _ctypes; plugin = ctypes.CDLL('{plugin}'); plugin.leak(); _ctypes.dlclose(plugin._handle)"
+
+    frame = run(sys.executable, "-c", code).findings[0]["stack"][0]
+
+    assert (frame["file"], frame["line"]) == (str(source), 2)
