@@ -127,6 +127,7 @@ static void remember(const Access *access, const Stamp *stamp, Origin origin)
         interval_insert(tree_of(access), &record->span, region->begin, region->end);
         list_append(&stamp->actor->records, &record->of_actor);
         loans_admit(record);
+        history->has_been_used = true;
     }
     if (record != NULL && !usage_modifies(access->usage)) {
         interval_insert(&stamp->actor->reads, &record->own_span, region->begin, region->end);
@@ -342,6 +343,7 @@ void access_judge_now(Call *call, const Access *access)
     if (access->history == NULL || !settings()->check) {
         return;
     }
+    access->history->has_been_used = true;
     judge_host_against(call, access, &access->history->writes);
     if (usage_modifies(access->usage)) {
         judge_host_against(call, access, &access->history->reads);
@@ -359,6 +361,10 @@ bool access_judge_fault(History *history, uint64_t address, const Site *site)
     uint64_t byte = MIN(address, history->begin + history->size - 1);
     INTERVAL_FOR_EACH (Record, record, state == PAGE_CLOSED ? &history->writes : &history->reads, byte, byte + 1) {
         if (!pinned_protects(record, byte)) {
+            continue;
+        }
+        if (loan_covers(record)) {
+            loan_take(record);
             continue;
         }
         Finding finding = finding_against(RULE_MISSING_SYNC, (Origin){"host access", site}, record);

@@ -17,6 +17,7 @@ typedef struct History {
     const char *host_bytes; // for memory that the host can touch: where the library reads it without faulting
     bool protectable;       // it has pages of its own, which `host_bytes` aliases
     uint8_t *page_states;
+    bool has_been_used; // by a copy or a kernel
 } History;
 
 typedef struct Access {

@@ -53,14 +53,21 @@ static void move(Record *record, List *list)
 
 void loans_admit(Record *record)
 {
+    record->is_first_download = usage_modifies(record->access.usage) && !record->access.history->has_been_used;
     if (!pinned_covers_pages(record)) {
         return;
     }
     if (guarding.count < MAX_GUARDING) {
-        move(record, is_wanted(record) ? &lent : &guarding);
+        move(record, !record->is_first_download && is_wanted(record) ? &lent : &guarding);
     } else {
         record->exposed = true;
     }
+}
+
+void loan_take(Record *record)
+{
+    move(record, &lent);
+    pinned_refresh(record->access.history, record->span.begin, record->span.end);
 }
 
 void loan_begin(Loan *loan, const Stamp *stamp)
@@ -70,9 +77,8 @@ void loan_begin(Loan *loan, const Stamp *stamp)
     own = loan;
     begun++;
     LIST_FOR_EACH (Record, record, &guarding, of_loans) {
-        if (!record->exposed && follows(record, stamp)) {
-            move(record, &lent);
-            pinned_refresh(record->access.history, record->span.begin, record->span.end);
+        if (!record->exposed && !record->is_first_download && follows(record, stamp)) {
+            loan_take(record);
         }
     }
 }

@@ -15,6 +15,7 @@ typedef struct Record {
     bool exposed;    // its pages are open although it is in flight
     List *loan_list; // if it covers pages: the lent records, or the others
     Link of_loans;
+    bool is_first_download;
     bool has_digest; // of the bytes that an upload reads and no page protects
     uint64_t digest, callbacks_seen;
 } Record;

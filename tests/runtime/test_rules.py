@@ -156,6 +156,19 @@ def callback_hands_its_buffer_to_the_system_and_to_a_thread(make, wrong):
     assert sizes == [4096] * 3
 
 
+@pair("missing-sync")
+def download_behind_a_running_callback(make, wrong):
+    stream, host, entered, gate = make.stream(), make.pinned(), threading.Event(), threading.Event()
+    aclrtLaunchHostFunc(stream, lambda _: (entered.set(), gate.wait(), host.sum()), None)
+    copy(host, make.memory(), stream)
+    while not entered.is_set():
+        assert aclrtSynchronizeStreamWithTimeout(stream, 1) == 507046
+    if wrong:
+        host.sum()
+    gate.set()
+    aclrtSynchronizeStream(stream)
+
+
 @pair("stream-race")
 def value_wait_ends_on_the_first_value_that_passes(make, wrong):
     producer, consumer, address, word = make.stream(), make.stream(), make.memory(), make.memory()
