@@ -19,7 +19,8 @@ from pyacl_sim._built.operator_table import PARAMETERS
 from pyacl_sim._device import _descriptor
 
 TURN_SECONDS = 0.05
-PAUSE_SECONDS = 0.02  # OpenMP's threads spin for some milliseconds after their work
+PAUSE_SECONDS = 0.02
+MAX_PAUSES = 50
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,18 @@ def measure(case: Case, limits: Limits, rounds: int) -> Result:
     return Result(case.name, seconds, peer, peer_seconds, ratios, case.goal, limit, least / seconds)
 
 
+def _wait_until_idle() -> None:
+    """OpenMP's and OpenBLAS's threads spin after their work, and would take a core from the next turn."""
+    for _ in range(MAX_PAUSES):
+        used = time.process_time()
+        time.sleep(PAUSE_SECONDS)
+        if time.process_time() - used < PAUSE_SECONDS / 10:
+            return
+
+
 def _turn(call: Callable[[], object]) -> float:
     """The best time of as many calls as fill a turn."""
-    time.sleep(PAUSE_SECONDS)
+    _wait_until_idle()
     best, deadline = math.inf, time.perf_counter() + TURN_SECONDS
     while (start := time.perf_counter()) < deadline or best == math.inf:
         call()

@@ -36,6 +36,8 @@ def _integer(low: int, high: int) -> Callable[[Any, str], int]:
     def convert(value: Any, where: str) -> int:
         if isinstance(value, int):
             number = value
+        elif type(value) is ctypes.c_uint64:  # a workspace's size
+            number = value.value
         else:
             try:
                 number = operator.index(_unwrapped(value))

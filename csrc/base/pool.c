@@ -1,5 +1,6 @@
 // The caller publishes a job and offers seats. A worker that takes a seat claims blocks until none is left. The caller
 // then withdraws the free seats, so it waits only for workers that joined, never for one that is still waking up.
+// Each thread begins with its own share of the blocks, so the next kernel over the same data finds them in its cache.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -29,7 +30,13 @@ typedef struct Job {
     void *arguments;
     int64_t block_count;
     int64_t blocks_per_claim;
+    int share_count;
 } Job;
+
+typedef struct Share {
+    alignas(CACHE_LINE) _Atomic int64_t next_block;
+    int64_t end;
+} Share;
 
 // A counter that threads wait on until it is positive.
 typedef struct Gate {
@@ -49,7 +56,7 @@ typedef struct Worker {
 static struct {
     Gate seats;    // how many more workers may join the job
     Gate finished; // workers that have left the job, less those that the caller waits for, plus 1
-    alignas(CACHE_LINE) _Atomic int64_t next_block;
+    Share shares[MAX_THREADS];
     alignas(CACHE_LINE) Job job; // without a kernel, it tells the workers to end
     atomic_bool taken;           // by the host thread that may write the job and the workers
     atomic_int worker_count;
@@ -139,24 +146,29 @@ static void run_blocks(const Job *job, int64_t begin, int64_t end)
     }
 }
 
-static void claim_blocks(const Job *job)
+static void claim_share(const Job *job, Share *share)
 {
-    for (;;) {
-        int64_t first = atomic_fetch_add_explicit(&pool.next_block, job->blocks_per_claim, memory_order_relaxed);
-        if (first >= job->block_count) {
-            return;
-        }
-        run_blocks(job, first, MIN(first + job->blocks_per_claim, job->block_count));
+    while (atomic_load_explicit(&share->next_block, memory_order_relaxed) < share->end) {
+        int64_t first = atomic_fetch_add_explicit(&share->next_block, job->blocks_per_claim, memory_order_relaxed);
+        run_blocks(job, first, MIN(first + job->blocks_per_claim, share->end));
+    }
+}
+
+static void claim_blocks(const Job *job, int own_share)
+{
+    for (int i = 0; i < job->share_count; i++) {
+        claim_share(job, &pool.shares[(own_share + i) % job->share_count]);
     }
 }
 
 // A worker inherits the default floating-point environment from the pool_run that starts it.
-static void *worker_main(void *scratch)
+static void *worker_main(void *argument)
 {
+    const Worker *worker = argument;
     this_thread.in_kernel = true;
-    this_thread.scratch = scratch;
+    this_thread.scratch = worker->scratch;
     for (take_seat(); pool.job.kernel != NULL; take_seat()) {
-        claim_blocks(&pool.job);
+        claim_blocks(&pool.job, (int)(worker - pool.workers) + 1);
         gate_add(&pool.finished, 1);
     }
     return NULL;
@@ -181,7 +193,7 @@ static bool start_worker(Worker *worker)
         sigdelset(&blocked, faults[i]);
     }
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    bool started = pthread_create(&worker->thread, &attributes, worker_main, worker->scratch) == 0;
+    bool started = pthread_create(&worker->thread, &attributes, worker_main, worker) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
     if (!started) {
@@ -202,12 +214,16 @@ static int hire(int wanted)
 
 static void share_out(Job job, int helpers)
 {
-    job.blocks_per_claim = MAX(1, job.block_count / ((int64_t)(helpers + 1) * CLAIMS_PER_THREAD));
+    job.share_count = helpers + 1;
+    job.blocks_per_claim = MAX(1, job.block_count / ((int64_t)job.share_count * CLAIMS_PER_THREAD));
     pool.job = job;
-    atomic_store(&pool.next_block, 0);
+    for (int64_t i = 0, first = 0; i < job.share_count; first = pool.shares[i++].end) {
+        atomic_store_explicit(&pool.shares[i].next_block, first, memory_order_relaxed);
+        pool.shares[i].end = first + CEIL_DIV(job.block_count - first, job.share_count - i);
+    }
     atomic_store(&pool.finished.value, 0);
     gate_add(&pool.seats, helpers);
-    claim_blocks(&job);
+    claim_blocks(&job, 0);
 
     int joined = helpers - atomic_exchange(&pool.seats.value, 0);
     own_use.threads = MAX(own_use.threads, joined + 1);
