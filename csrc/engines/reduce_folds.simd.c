@@ -12,6 +12,7 @@ typedef VecU32 Bits;
 enum {
     MAX_WAYS = 4,
     PREFETCH_BYTES = 1024,
+    SHORT_STRETCH_BYTES = 4096,
     ROUNDS_PER_PART = 16, // rounding errors grow with the additions that one accumulator sees
 };
 
@@ -169,6 +170,8 @@ ALWAYS_INLINE void fold_along(Recipe recipe, Lines lines, char *totals)
     uint64_t vectors = (uint64_t)lines.length / lanes;
     int64_t share = vectors / recipe.ways, tail = (uint64_t)lines.length % lanes;
     Bits in_tail = mask_of_first_bytes(tail * recipe.bytes);
+    // A short stretch ends before its stream is under way, so each way fetches its stretch of the next line.
+    int64_t ahead = MAX(PREFETCH_BYTES, share * stride <= SHORT_STRETCH_BYTES ? lines.step : 0);
     for (int64_t line = 0; line < lines.count; line++) {
         const char *at = lines.data + line * lines.step;
         Bits reference = reference_of_line(recipe, &lines, line);
@@ -180,7 +183,7 @@ ALWAYS_INLINE void fold_along(Recipe recipe, Lines lines, char *totals)
                 UNROLLED
                 for (int way = 0; way < recipe.ways; way++) {
                     const char *own = at + way * share * stride;
-                    __builtin_prefetch(own + PREFETCH_BYTES);
+                    __builtin_prefetch(own + ahead);
                     parts[way] = recipe.combine(parts[way], recipe.term(recipe.load(own), reference));
                 }
             }
