@@ -127,6 +127,35 @@ static double streams(long count)
     return now() - start;
 }
 
+// Each copy's pages are protected until the sync.
+static double downloads(long count, size_t bytes)
+{
+    void *device = allocate(bytes);
+    void *pinned = NULL;
+    must(aclrtMallocHost(&pinned, bytes));
+    double start = 0;
+    for (long i = -1; i < count; i++) {
+        start = i == 0 ? now() : start;
+        must(aclrtMemcpyAsync(pinned, bytes, device, bytes, ACL_MEMCPY_DEVICE_TO_HOST, NULL));
+        must(aclrtSynchronizeStream(NULL));
+    }
+    return now() - start;
+}
+
+static double run(const char *workload, long count)
+{
+    if (strcmp(workload, "allocations") == 0) {
+        return allocations(count);
+    }
+    if (strcmp(workload, "streams") == 0) {
+        return streams(count);
+    }
+    if (strstr(workload, "download") != NULL) {
+        return downloads(count, strcmp(workload, "large-download") == 0 ? LARGE : ROW);
+    }
+    return launches(count, strcmp(workload, "large") == 0 ? LARGE : TINY, strcmp(workload, "unsynchronised") != 0);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3) {
@@ -134,11 +163,7 @@ int main(int argc, char **argv)
     }
     must(aclInit(NULL));
     must(aclrtSetDevice(0));
-    long count = strtol(argv[2], NULL, 10);
-    double seconds = strcmp(argv[1], "allocations") == 0 ? allocations(count)
-                     : strcmp(argv[1], "streams") == 0   ? streams(count)
-                                                         : launches(count, strcmp(argv[1], "large") == 0 ? LARGE : TINY,
-                                                                    strcmp(argv[1], "unsynchronised") != 0);
+    double seconds = run(argv[1], strtol(argv[2], NULL, 10));
     printf("%.9f %ld\n", seconds, peak_kib());
     return EXIT_SUCCESS;
 }

@@ -72,6 +72,13 @@ def print_costs(program: Path) -> None:
     print(f"| 4096 by 4096 elements, from C | {off * 1e3:.2f} ms | {on * 1e3:.2f} ms | {on / off - 1:+.1%} |")
 
 
+def print_protection(program: Path) -> None:
+    print("| a queued download into pinned memory, and the sync | checker off | checker on |\n|---|--:|--:|")
+    for label, workload, count in (("4 KiB", "small-download", 20_000), ("16 MiB", "large-download", 100)):
+        off, on = off_and_on(program, workload, count)
+        print(f"| {label} | {off * 1e6:,.1f} µs | {on * 1e6:,.1f} µs |")
+
+
 def print_growth(program: Path) -> None:
     print("| work, checker on | count | time for each | peak memory |\n|---|--:|--:|--:|")
     for label, workload, count in [
@@ -89,9 +96,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "leaks").write_text("leak\n")
         program = build(Path(folder))
-        print_costs(program)
-        print()
-        print_growth(program)
+        for table in (print_costs, print_protection, print_growth):
+            table(program)
+            print(flush=True)
     return 0
 
 

@@ -81,16 +81,19 @@ def time_call(prepare: Callable[[Device, int], Call], rows: int, threads: int) -
 
 
 def time_mask(count: int) -> Measurement:
-    """Fills, compares and searches `count` bytes, of which only the last differs."""
+    """Fills, compares and searches `count` bytes, of which only the last row differs."""
+    rows, columns = count // 1000, 1000
+    last_row = [[rows - 1, column] for column in range(columns)]
     with Device() as device:
-        x, mask, found = device.empty(count, np.int8), device.empty(count, np.bool_), device.empty((1, 1), np.int64)
+        x, mask = (device.empty((rows, columns), np.bool_) for _ in range(2))
+        found = device.empty((columns, 2), np.int64)
 
         def run() -> None:
             device.launch(acl.aclnnInplaceZero, x)
-            device.launch(acl.aclnnInplaceIndexFillTensor, x, 0, [count - 1], 7)
-            device.launch(acl.aclnnEqScalar, x, 7, mask)
-            if device.run(acl.aclnnNonzero, mask, found).tolist() != [[count - 1]]:
-                raise AssertionError(f"the last of {count} elements was not found")
+            device.launch(acl.aclnnInplaceIndexFillTensor, x, 0, [rows - 1], True)
+            device.launch(acl.aclnnEqScalar, x, True, mask)
+            if device.run(acl.aclnnNonzero, mask, found).tolist() != last_row:
+                raise AssertionError(f"the last row of {count} elements was not found")
 
         seconds = min(timeit.repeat(run, number=1, repeat=3))
     return Measurement(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
@@ -138,8 +141,8 @@ def print_overheads() -> None:
         return min(timeit.repeat(run, number=1, repeat=7))
 
     print("| overhead | time |\n|---|--:|")
-    beyond_numpy = seconds("-c", "import numpy, pyacl_sim") - seconds("-c", "import numpy")
-    print(f"| `import pyacl_sim`, beyond NumPy's import | {beyond_numpy:.2f} s |")
+    beyond_numpy = seconds("-c", "import numpy; from pyacl_sim import *") - seconds("-c", "import numpy")
+    print(f"| `from pyacl_sim import *`, beyond NumPy's import | {beyond_numpy:.2f} s |")
     for name, note in (("cummax.py", ""), ("cummax.cpp", ", once it is compiled")):
         print(f"| `pyacl-sim run samples/{name}`{note} | {seconds('-m', 'pyacl_sim', 'run', SAMPLES / name):.2f} s |")
     print(f"| CPU used in two idle seconds | {apart(idle_cpu_seconds) * 1e3:.2f} ms |")
