@@ -164,7 +164,10 @@ int main()
     printf("%f\n", numbers.get()[1]);
     Release(Make(10).release());
     struct Releaser {
-        void operator()(void *block) const { Release(block); }
+        void operator()(void *block) const
+        {
+            Release(block);
+        }
     };
     std::unique_ptr<void, Releaser> unset;
     unset.reset(Acquire(11));
