@@ -42,7 +42,7 @@ lint: build $(VENV)/has-lint $(VENV)/has-bench
 	$(VENV)/bin/mypy
 	@echo clang-tidy; $(call tidy,%.c,-std=gnu17 -D_GNU_SOURCE -Icsrc -isystem build/generated/csrc \
 		-isystem build/generated/api -isystem "$$($(VENV)/bin/python -c "$(PYTHON_INCLUDE)")")
-	@$(call tidy,%.cpp,-std=c++17)
+	@$(call tidy,%.cpp,-std=c++17 -isystem pyacl_sim/_built/toolkit/include/aclnnop)
 
 # The wheel is built from the sdist, and tagged for the oldest glibc that its symbols allow.
 dist: $(VENV)/has-dist
