@@ -12,6 +12,11 @@ target_compile_options(library_options INTERFACE
     -Wall -Wextra -Wshadow -Wmissing-prototypes -Werror=implicit-function-declaration
     -Wno-unused-parameter -Wno-missing-field-initializers -Wno-psabi
     $<$<BOOL:${PYACL_SIM_WERROR}>:-Werror>)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    # Kernels join conditions with & and |, so that their loops have no branches.
+    target_compile_options(library_options INTERFACE
+        -Wno-bitwise-conditional-parentheses -Wno-bitwise-instead-of-logical)
+endif()
 
 set(sources ${WRITTEN_SOURCES} ${OPERATOR_SOURCES})
 set(simd_sources ${sources})
