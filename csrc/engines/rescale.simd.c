@@ -14,18 +14,10 @@ ALWAYS_INLINE void rescale_runs(aclDataType dtype, Rescale job, int64_t begin, i
         int64_t run_begin = MAX(first, begin);
         int64_t run_end = MIN(first + job.run, end);
         bool streams = job.streams && row_can_stream(dtype, row_address(dtype, job.output, run_begin));
-        // A whole vector that ends with the run is cheaper than a partial one. The output may be the input, so it is
-        // read first.
-        bool overlaps = !streams && run_end - run_begin >= LANES;
-        VecF32 last = overlaps ? row_load(dtype, job.input, run_end - LANES, LANES) : mean;
-        int64_t rest = overlaps ? run_begin + ROUND_DOWN(run_end - run_begin - 1, LANES) : run_end;
-        EACH_VECTOR(at, lanes, run_begin, rest, {
+        EACH_VECTOR(at, lanes, run_begin, run_end, {
             VecF32 x = row_load(dtype, job.input, at, lanes);
             row_write(dtype, streams, job.output, at, lanes, vec_fma(x - mean, scale, bias));
         });
-        if (overlaps) {
-            row_write(dtype, false, job.output, run_end - LANES, LANES, vec_fma(last - mean, scale, bias));
-        }
         channel = channel + 1 < job.channels ? channel + 1 : 0;
     }
 }

@@ -67,8 +67,15 @@ ALWAYS_INLINE VecF32 row_load(aclDataType dtype, const void *data, int64_t at, i
 #if VECTOR_BYTES == 64
     __m256i halves = _mm256_maskz_loadu_epi16((__mmask16)((1U << lanes) - 1), address);
 #else
+    // Lane by lane it stays in a register, where a copy would be a call and then a stalled load.
     VECTOR_OF(uint16_t, LANES) halves = {0};
-    memcpy(&halves, address, (size_t)lanes * 2);
+    UNROLLED
+    for (int lane = 0; lane < LANES - 1; lane++) {
+        if (lane == lanes) {
+            break;
+        }
+        halves[lane] = UNALIGNED(uint16_t, address + 2 * lane);
+    }
 #endif
     return row_load_whole(dtype, &halves);
 }
@@ -86,7 +93,13 @@ ALWAYS_INLINE void row_store(aclDataType dtype, void *data, int64_t at, int lane
 #if VECTOR_BYTES == 64
         _mm256_mask_storeu_epi16(address, (__mmask16)((1U << lanes) - 1), (__m256i)halves);
 #else
-        memcpy(address, &halves, (size_t)lanes * 2);
+        UNROLLED
+        for (int lane = 0; lane < LANES - 1; lane++) {
+            if (lane == lanes) {
+                break;
+            }
+            UNALIGNED(uint16_t, address + 2 * lane) = halves[lane];
+        }
 #endif
     }
 }
