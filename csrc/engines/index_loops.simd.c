@@ -2,20 +2,20 @@
 #include "base/half.h"
 #include "engines/index_walk.h"
 
-// The plain loop, which is twice as fast, wraps no index and takes a step that is a power of two.
+// Before AVX-512, vectors have no 64-bit product, so a step that is a power of two `shifts`.
 ALWAYS_INLINE bool offsets_of(int64_t *restrict offsets, const void *restrict indices, aclDataType dtype, int64_t count,
-                              const IndexRange *range, OffsetSteps steps, bool plain)
+                              const IndexRange *range, OffsetSteps steps, bool shifts)
 {
     const int64_t last = range->length - 1;
-    const int64_t wrap = !plain && (range->rules & INDEX_WRAPS) != 0 ? range->length : 0;
-    const int shift = plain ? __builtin_ctzll((uint64_t)steps.of_index) : 0;
+    const int64_t wrap = (range->rules & INDEX_WRAPS) != 0 ? range->length : 0;
+    const int shift = shifts ? __builtin_ctzll((uint64_t)steps.of_index) : 0;
     uint64_t signs = 0;
     int64_t start = 0;
     for (int64_t i = 0; i < count; i++, start += steps.of_row) {
         int64_t given = dtype == ACL_INT64 ? ((const int64_t *)indices)[i] : ((const int32_t *)indices)[i];
         uint64_t index = (uint64_t)(given + (given >> 63 & wrap));
         signs |= index | ((uint64_t)last - index);
-        offsets[i] = (int64_t)((plain ? index << shift : index * (uint64_t)steps.of_index) + (uint64_t)start);
+        offsets[i] = (int64_t)((shifts ? index << shift : index * (uint64_t)steps.of_index) + (uint64_t)start);
     }
     return signs >> 63 == 0;
 }
@@ -23,10 +23,9 @@ ALWAYS_INLINE bool offsets_of(int64_t *restrict offsets, const void *restrict in
 bool SIMD_NAME(index_offsets)(int64_t *offsets, const void *indices, aclDataType dtype, int64_t count,
                               const IndexRange *range, OffsetSteps steps)
 {
-    if (__builtin_popcountll((uint64_t)steps.of_index) == 1 &&
-        (dtype == ACL_INT64 ? offsets_of(offsets, indices, ACL_INT64, count, range, steps, true)
-                            : offsets_of(offsets, indices, ACL_INT32, count, range, steps, true))) {
-        return true;
+    if (__builtin_popcountll((uint64_t)steps.of_index) == 1) {
+        return dtype == ACL_INT64 ? offsets_of(offsets, indices, ACL_INT64, count, range, steps, true)
+                                  : offsets_of(offsets, indices, ACL_INT32, count, range, steps, true);
     }
     return dtype == ACL_INT64 ? offsets_of(offsets, indices, ACL_INT64, count, range, steps, false)
                               : offsets_of(offsets, indices, ACL_INT32, count, range, steps, false);
