@@ -127,17 +127,22 @@ static double streams(long count)
     return now() - start;
 }
 
-// Each copy's pages are protected until the sync.
+// The copy's pages are protected until the sync.
+static void download(void *pinned, const void *device, size_t bytes)
+{
+    must(aclrtMemcpyAsync(pinned, bytes, device, bytes, ACL_MEMCPY_DEVICE_TO_HOST, NULL));
+    must(aclrtSynchronizeStream(NULL));
+}
+
 static double downloads(long count, size_t bytes)
 {
     void *device = allocate(bytes);
     void *pinned = NULL;
     must(aclrtMallocHost(&pinned, bytes));
-    double start = 0;
-    for (long i = -1; i < count; i++) {
-        start = i == 0 ? now() : start;
-        must(aclrtMemcpyAsync(pinned, bytes, device, bytes, ACL_MEMCPY_DEVICE_TO_HOST, NULL));
-        must(aclrtSynchronizeStream(NULL));
+    download(pinned, device, bytes);
+    double start = now();
+    for (long i = 0; i < count; i++) {
+        download(pinned, device, bytes);
     }
     return now() - start;
 }

@@ -217,9 +217,11 @@ static void share_out(Job job, int helpers)
     job.share_count = helpers + 1;
     job.blocks_per_claim = MAX(1, job.block_count / ((int64_t)job.share_count * CLAIMS_PER_THREAD));
     pool.job = job;
-    for (int64_t i = 0, first = 0; i < job.share_count; first = pool.shares[i++].end) {
-        atomic_store_explicit(&pool.shares[i].next_block, first, memory_order_relaxed);
-        pool.shares[i].end = first + CEIL_DIV(job.block_count - first, job.share_count - i);
+    int64_t shared = 0;
+    for (int i = 0; i < job.share_count; i++) {
+        atomic_store_explicit(&pool.shares[i].next_block, shared, memory_order_relaxed);
+        shared += CEIL_DIV(job.block_count - shared, job.share_count - i);
+        pool.shares[i].end = shared;
     }
     atomic_store(&pool.finished.value, 0);
     gate_add(&pool.seats, helpers);
